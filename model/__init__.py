@@ -1,0 +1,1 @@
+"""A GPT in NumPy. Start with gpt.py; nothing here knows about the web."""

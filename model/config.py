@@ -1,0 +1,69 @@
+"""The sizes and switches that define a GPT, and some well-known choices of them."""
+
+import math
+from dataclasses import dataclass, replace
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Config:
+    """The letters in brackets are the ones that shape comments use."""
+
+    vocabulary: int  # [V] tokens the model knows
+    context: int  # [S] the most tokens it reads at once
+    width: int  # [C] numbers that stand for one token
+    layers: int  # [L] blocks
+    heads: int  # [H] query heads in a block
+    kv_heads: int  # [K] key/value heads, each shared by H / K query heads
+    head_width: int  # [D] numbers in one head's query, key or value
+    hidden: int  # [F] neurons in a feed-forward network
+
+    norm: Literal["layer", "rms"] = "layer"
+    norm_epsilon: float = 1e-5
+    positions: Literal["learned", "rotary"] = "learned"
+    rotary_base: float = 10_000.0
+    head_norm: bool = False  # normalise each head's queries and keys
+    gated: bool = False  # SwiGLU in place of GELU
+    attention_bias: bool = True
+    feed_forward_bias: bool = True
+    tied: bool = True  # the token table doubles as the output head
+
+
+def classic(vocabulary: int, context: int, width: int, layers: int, heads: int) -> Config:
+    """GPT-2's design: LayerNorm, a position table, and a GELU network four times as wide."""
+    return Config(
+        vocabulary,
+        context,
+        width,
+        layers,
+        heads,
+        kv_heads=heads,
+        head_width=width // heads,
+        hidden=4 * width,
+    )
+
+
+def modern(vocabulary: int, context: int, width: int, layers: int, heads: int) -> Config:
+    """MiniMind's design: RMSNorm, RoPE, keys shared by pairs of heads, SwiGLU, no biases."""
+    return replace(
+        classic(vocabulary, context, width, layers, heads),
+        kv_heads=heads if heads % 2 else heads // 2,
+        hidden=64 * math.ceil(math.pi * width / 64),
+        norm="rms",
+        norm_epsilon=1e-6,
+        positions="rotary",
+        head_norm=True,
+        gated=True,
+        attention_bias=False,
+        feed_forward_bias=False,
+    )
+
+
+PRESETS = {
+    "poet-small": classic(100, 16, 32, layers=2, heads=4),
+    "minillm": replace(classic(260, 128, 64, layers=4, heads=4), tied=False, attention_bias=False),
+    "poet": classic(6646, 64, 256, layers=4, heads=4),
+    "storyteller": modern(6400, 256, 256, layers=6, heads=8),
+    "minimind": replace(modern(6400, 32768, 768, layers=8, heads=8), rotary_base=1e6),
+    "gpt2": classic(50257, 1024, 768, layers=12, heads=12),
+}

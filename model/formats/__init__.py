@@ -1,0 +1,1 @@
+"""Other programs' files. Every rename and transpose happens here, once, at load."""

@@ -1,0 +1,111 @@
+"""The forward pass: token ids in, scores for the next token out.
+
+Shapes: B prompts, T tokens, C width, H heads, K key/value heads, D head width, F hidden neurons,
+V vocabulary. `tap(name, x)` returns x unless a caller is recording or changing it (taps.py).
+"""
+
+import math
+
+import numpy as np
+
+from model import ops
+from model.cache import BlockCache, Cache, empty_cache
+from model.config import Config
+from model.ops import Array
+from model.taps import Tap, in_block, untouched
+from model.weights import Weights
+
+
+def forward(
+    ids: Array,  # [B, T]
+    weights: Weights,
+    config: Config,
+    tap: Tap = untouched,
+    cache: Cache | None = None,
+) -> Array:
+    """At every position, score each token that might come next."""
+    cache = cache or empty_cache(config.layers)
+    positions = cache[0].length + np.arange(ids.shape[1])  # [T]
+
+    x = embed(ids, positions, weights, config, tap)  # [B, T, C]
+    for i, w in enumerate(weights["blocks"]):
+        x = block(x, positions, w, config, in_block(tap, i), cache[i])
+    x = tap("final_norm", norm(x, weights["final_norm"], config))
+
+    head = weights["tokens"].T if config.tied else weights["head"]
+    return tap("logits", ops.linear(x, head))  # [B, T, V]
+
+
+def embed(
+    ids: Array,
+    positions: Array,
+    weights: Weights,
+    config: Config,
+    tap: Tap,
+) -> Array:
+    """Look up a vector for each token, and one for where it stands."""
+    x = tap("tokens", weights["tokens"][ids])  # [B, T, C]
+    if config.positions == "learned":
+        x = x + tap("positions", weights["positions"][positions])
+    return tap("embedding", x)
+
+
+def block(
+    x: Array,  # [B, T, C]
+    positions: Array,
+    w: Weights,
+    config: Config,
+    tap: Tap,
+    cache: BlockCache,
+) -> Array:
+    """Tokens gather from each other, then each is worked on alone."""
+    h = tap("attention_norm", norm(x, w["attention_norm"], config))
+    x = x + attention(h, positions, w, config, tap, cache)
+    x = tap("after_attention", x)
+
+    h = tap("feed_forward_norm", norm(x, w["feed_forward_norm"], config))
+    x = x + feed_forward(h, w, config, tap)
+    return tap("output", x)  # [B, T, C]
+
+
+def attention(
+    x: Array,  # [B, T, C]
+    positions: Array,
+    w: Weights,
+    config: Config,
+    tap: Tap,
+    cache: BlockCache,
+) -> Array:
+    """Each token takes a weighted average of the values up to its own."""
+    q = ops.split_heads(ops.linear(x, **w["query"]), config.heads)  # [B, H, T, D]
+    k = ops.split_heads(ops.linear(x, **w["key"]), config.kv_heads)  # [B, K, T, D]
+    v = ops.split_heads(ops.linear(x, **w["value"]), config.kv_heads)
+    if config.head_norm:
+        q, k = norm(q, w["query_norm"], config), norm(k, w["key_norm"], config)
+    if config.positions == "rotary":
+        q = ops.rotate(q, positions, config.rotary_base)
+        k = ops.rotate(k, positions, config.rotary_base)
+
+    q = tap("queries", q)
+    k, v = cache.extend(tap("keys", k), tap("values", v))
+    k, v = ops.share_heads(k, config.heads), ops.share_heads(v, config.heads)
+
+    scores = tap("scores", q / math.sqrt(config.head_width) @ k.mT)  # [B, H, T, T]
+    scores = tap("masked_scores", ops.causal_mask(scores, positions))
+    shares = tap("attention", ops.softmax(scores))
+    heads = tap("heads", shares @ v)  # [B, H, T, D]
+    return tap("attention_output", ops.linear(ops.merge_heads(heads), **w["mix"]))
+
+
+def feed_forward(x: Array, w: Weights, config: Config, tap: Tap) -> Array:
+    """Widen each token's vector, bend it, and narrow it again."""
+    h = ops.linear(x, **w["up"])  # [B, T, F]
+    h = ops.silu(ops.linear(x, **w["gate"])) * h if config.gated else ops.gelu(h)
+    return tap("feed_forward_output", ops.linear(tap("neurons", h), **w["down"]))
+
+
+def norm(x: Array, w: Weights, config: Config) -> Array:
+    """Bring each vector to a standard size."""
+    if config.norm == "rms":
+        return ops.rms_norm(x, w["gain"], config.norm_epsilon)
+    return ops.layer_norm(x, w["gain"], w["bias"], config.norm_epsilon)

@@ -1,0 +1,82 @@
+"""What a model expects after one token of a prompt, and where that token looks."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from model.loading import Model
+from model.ops import Array, softmax
+from model.prompt import Prompt, read_prompt
+from model.refusal import Refusal
+from model.tokens import Token, describe
+from model.trace import Heads, Tracer
+
+Scope = Literal["all", "han"]
+
+
+@dataclass(kw_only=True)
+class Candidate(Token):
+    logit: float
+    probability: float
+
+
+@dataclass(frozen=True)
+class Observation:
+    prompt: Prompt
+    position: int
+    candidates: list[Candidate]  # best first
+    rest: float  # the probability of all other tokens in scope
+    left_out: float  # the probability that lay outside the scope, before renormalising
+    attention: Array  # [L, H, position + 1]
+
+
+def observe(
+    model: Model,
+    prompt: str | Prompt,
+    *,
+    top: int = 10,
+    position: int | None = None,
+    scope: Scope = "all",
+    off: Heads = (),
+    tracer: Tracer | None = None,
+) -> Observation:
+    """The likeliest next tokens and every head's attention, at the last token or at `position`."""
+    if isinstance(prompt, str):
+        prompt = read_prompt(model, prompt)
+    last = len(prompt.tokens) - 1
+    position = last if position is None else position
+    if not 0 <= position <= last:
+        raise Refusal("position_out_of_range", position=position, last=last)
+    allowed = ids_in_scope(model, scope)
+
+    ids = prompt.ids[: position + 1]  # later tokens are masked, so they need not be run
+    trace = (tracer or Tracer()).trace(model, ids, off)
+    probabilities = softmax(trace.logits[allowed])
+    best = largest(trace.logits[allowed], top)
+    candidates = [
+        Candidate(
+            **vars(describe(model.tokenizer, [id], before=ids)[0]),
+            logit=float(trace.logits[id]),
+            probability=float(probability),
+        )
+        for id, probability in zip(allowed[best].tolist(), probabilities[best], strict=True)
+    ]
+    rest = float(np.delete(probabilities, best).sum())
+    left_out = 0.0 if scope == "all" else float(np.delete(softmax(trace.logits), allowed).sum())
+    return Observation(prompt, position, candidates, rest, left_out, trace.rows[position])
+
+
+def ids_in_scope(model: Model, scope: Scope) -> Array:
+    if scope == "all":
+        return np.arange(model.config.vocabulary)
+    if not model.tokenizer.han_ids.size:
+        raise Refusal("no_han_tokens")
+    return model.tokenizer.han_ids
+
+
+def largest(values: Array, count: int) -> Array:
+    """Where the `count` largest values are, largest first. Of equals, the earlier comes first."""
+    count = min(count, len(values))
+    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return contenders[np.argsort(-values[contenders], kind="stable")][:count]

@@ -1,0 +1,100 @@
+"""From what someone typed to the tokens that fit in the model, with every change on record."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from model.loading import Model
+from model.refusal import Refusal
+from model.tokenizer import Encoding, Tokenizer
+from model.tokens import Token, describe, spell
+
+WINDOW = 256  # attention grows with the square of this
+
+
+@dataclass(frozen=True)
+class Prompt:
+    tokens: list[Token]  # what the model reads
+    text: str  # what was typed, and what the added tokens spell
+    dropped: int  # old tokens that did not fit
+    dropped_text: str
+    ignored: int  # typed characters that became no token at all
+
+    @property
+    def ids(self) -> tuple[int, ...]:
+        return tuple(token.id for token in self.tokens)
+
+
+def read_prompt(
+    model: Model,
+    source: str | Sequence[int],
+    *,
+    form: str | None = None,
+    keep: int | None = None,
+    add: Sequence[int] = (),
+    window: int = WINDOW,
+) -> Prompt:
+    """Read text or raw ids: the first `keep` tokens of it, then the ids in `add`.
+
+    Added ids are not tokenized again, which could merge them with their neighbours.
+    """
+    tokenizer = model.tokenizer
+    if isinstance(source, str):
+        typed, kept = cut(source, tokenizer.encode(source), keep)
+        add = list(add)
+    else:
+        typed, kept, add = "", Encoding([], []), [*source[:keep], *add]
+    ids = kept.ids + add
+    check_ids(ids, model.config.vocabulary)
+    if form is not None:
+        ids = with_form(tokenizer, ids, form)
+
+    start = int(tokenizer.opens_text(ids[0]))  # 1 if there is a start token, which always stays
+    newest = start + max(0, len(ids) - min(window, model.config.context))
+    tokens = describe(tokenizer, ids[newest:], before=ids[:newest])
+    for token, (left, right) in zip(tokens, kept.spans[newest:], strict=False):
+        if token.kind != "bytes" and typed[left:right] != token.text:
+            token.typed = typed[left:right]
+
+    text = typed + spell(tokenizer, add, before=kept.ids)
+    if newest < len(kept.spans):
+        dropped_text = typed[: kept.spans[newest][0]] if newest > start else ""
+    else:
+        dropped_text = spell(tokenizer, ids[:newest])
+    return Prompt(
+        tokens=describe(tokenizer, ids[:start]) + tokens,
+        text=text,
+        dropped=newest - start,
+        dropped_text=dropped_text,
+        ignored=count_ignored(typed, kept),
+    )
+
+
+def cut(text: str, encoding: Encoding, keep: int | None) -> tuple[str, Encoding]:
+    """The first `keep` tokens, and the whole characters that they came from."""
+    if keep is None or keep >= len(encoding.ids):
+        return text, encoding
+    return text[: encoding.spans[keep][0]], Encoding(encoding.ids[:keep], encoding.spans[:keep])
+
+
+def check_ids(ids: Sequence[int], vocabulary: int) -> None:
+    if not ids:
+        raise Refusal("no_tokens")
+    for id in (min(ids), max(ids)):
+        if not 0 <= id < vocabulary:
+            raise Refusal("id_out_of_range", id=id, last=vocabulary - 1)
+
+
+def with_form(tokenizer: Tokenizer, ids: list[int], form: str) -> list[int]:
+    """A verse form replaces the start token: that is where it stood in training."""
+    if not tokenizer.forms:
+        raise Refusal("no_forms")
+    if form not in tokenizer.forms:
+        raise Refusal("unknown_form", form=form, known=", ".join(tokenizer.forms))
+    return [tokenizer.forms[form], *ids[tokenizer.opens_text(ids[0]) :]]
+
+
+def count_ignored(text: str, encoding: Encoding) -> int:
+    """How many characters lie between the tokens' spans, or after the last."""
+    ends = [0, *(right for _, right in encoding.spans)]
+    starts = [*(left for left, _ in encoding.spans), len(text)]
+    return sum(start - end for end, start in zip(ends, starts, strict=True) if start > end)

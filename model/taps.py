@@ -1,0 +1,65 @@
+"""Taps: the one way to read or change a value inside the forward pass.
+
+The pass hands each intermediate value to `tap(name, value)` and carries on with what comes back.
+"""
+
+from collections.abc import Callable, Iterable
+from fnmatch import fnmatchcase
+
+from model.ops import Array
+
+Tap = Callable[[str, Array], Array]
+
+
+def untouched(name: str, value: Array) -> Array:
+    """The tap that does nothing."""
+    return value
+
+
+def in_block(tap: Tap, layer: int) -> Tap:
+    """The tap as one block sees it: "scores" becomes "blocks.3.scores"."""
+    return lambda name, value: tap(f"blocks.{layer}.{name}", value)
+
+
+def record(into: dict[str, Array], pattern: str = "*") -> Tap:
+    """Keep each value whose name matches, for example "blocks.*.attention"."""
+
+    def tap(name: str, value: Array) -> Array:
+        if fnmatchcase(name, pattern):
+            into[name] = value
+        return value
+
+    return tap
+
+
+def change(target: str, edit: Callable[[Array], Array]) -> Tap:
+    """Carry on with `edit(value)` in place of the value called `target`."""
+    return lambda name, value: edit(value) if name == target else value
+
+
+def switch_off(layer: int, head: int) -> Tap:
+    """Zero one head's output, before the block mixes its heads together."""
+
+    def silence(heads: Array) -> Array:  # [B, H, T, D]
+        heads = heads.copy()
+        heads[:, head] = 0
+        return heads
+
+    return change(f"blocks.{layer}.heads", silence)
+
+
+def last_token_only(layers: int) -> Tap:
+    """Drop the other tokens after the last attention, since nothing reads them any more."""
+    return change(f"blocks.{layers - 1}.after_attention", lambda x: x[:, -1:])
+
+
+def chain(taps: Iterable[Tap]) -> Tap:
+    """Several taps, one after another."""
+    steps = tuple(taps)
+
+    def tap(name: str, value: Array) -> Array:
+        for step in steps:
+            value = step(name, value)
+        return value
+
+    return tap

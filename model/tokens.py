@@ -1,0 +1,73 @@
+"""Token ids described for people. A piece of a character is shown as hex, never as U+FFFD."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from model.tokenizer import Tokenizer
+
+LOOK_BACK = 8  # tokens to go back for the start of a character that was cut in pieces
+
+
+@dataclass
+class Token:
+    id: int
+    text: str  # for a special token its name; for bytes their hex
+    kind: Literal["text", "bytes", "special", "unknown"]
+    typed: str | None = None  # what stood in the prompt, if the tokenizer changed it
+    character: str | None = None  # bytes: what they spell with their neighbours, once whole
+    piece: int = 0  # bytes: how many of those neighbours come first
+
+
+def describe(tokenizer: Tokenizer, ids: Sequence[int], before: Sequence[int] = ()) -> list[Token]:
+    """Describe `ids`, whose first character may have begun in the tokens `before` them."""
+    ids, count = [*before[-LOOK_BACK:], *ids], len(ids)
+    tokens = [t for run in runs(tokenizer, ids) for t in describe_run(tokenizer, run)]
+    return tokens[len(tokens) - count :]
+
+
+def runs(tokenizer: Tokenizer, ids: Sequence[int]) -> Iterator[list[int]]:
+    """Group the ids, so that the pieces of one character stay together."""
+    run: list[int] = []
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+    for id in ids:
+        piece = tokenizer.pieces[id]
+        unfinished, _ = decoder.getstate()
+        if run and not (unfinished and continues_character(piece)):
+            yield run
+            run = []
+            decoder.reset()
+        run.append(id)
+        decoder.decode(piece)
+    if run:
+        yield run
+
+
+def continues_character(piece: bytes) -> bool:
+    """In UTF-8, every byte of a character but the first is 10xxxxxx."""
+    return bool(piece) and piece[0] >> 6 == 0b10
+
+
+def describe_run(tokenizer: Tokenizer, run: list[int]) -> list[Token]:
+    pieces = [tokenizer.pieces[id] for id in run]
+    if not pieces[0]:
+        id = run[0]
+        return [Token(id, tokenizer.name(id), "unknown" if id == tokenizer.unknown else "special")]
+    try:
+        text = b"".join(pieces).decode()
+    except UnicodeDecodeError:
+        text = None
+    if text is not None and len(run) == 1:
+        return [Token(run[0], text, "text")]
+    return [
+        Token(id, pieces[i].hex(" ").upper(), "bytes", character=text, piece=i)
+        for i, id in enumerate(run)
+    ]
+
+
+def spell(tokenizer: Tokenizer, ids: Sequence[int], before: Sequence[int] = ()) -> str:
+    """The characters that `ids` complete. An unfinished one is left out until it is whole."""
+    decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+    decoder.decode(b"".join(tokenizer.pieces[id] for id in before[-LOOK_BACK:]))
+    return decoder.decode(b"".join(tokenizer.pieces[id] for id in ids))

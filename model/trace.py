@@ -1,0 +1,102 @@
+"""Run a prompt and keep its attention. A prompt that starts like a recent one reuses that work."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from model import taps
+from model.cache import Cache, empty_cache
+from model.gpt import forward
+from model.loading import Model
+from model.ops import Array
+from model.refusal import Refusal
+
+Ids = tuple[int, ...]
+Heads = Sequence[tuple[int, int]]  # (layer, head), counted from 0
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    model: Model
+    ids: Ids
+    logits: Array  # [V], after the last token
+    rows: list[Array]  # rows[t] is [L, H, t + 1]: token t's attention to tokens 0..t
+    cache: Cache
+
+    @cached_property
+    def size(self) -> int:
+        """Bytes held."""
+        config = self.model.config
+        keys_and_values = 2 * config.layers * config.kv_heads * config.head_width * len(self.ids)
+        return 4 * (self.logits.size + keys_and_values + sum(row.size for row in self.rows))
+
+
+def run(model: Model, ids: Ids, off: Heads = (), earlier: Trace | None = None) -> Trace:
+    """One forward pass, over the tokens that `earlier` has not already read."""
+    layers = model.config.layers
+    rows, cache = [], empty_cache(layers)
+    if earlier:
+        known = min(shared_start(earlier.ids, ids), len(ids) - 1)
+        rows, cache = earlier.rows[:known], [block.first(known) for block in earlier.cache]
+
+    seen: dict[str, Array] = {}
+    edits = {(layer, head): taps.switch_off(layer, head) for layer, head in off}.values()
+    tap = taps.chain([*edits, taps.record(seen, "*.attention"), taps.last_token_only(layers)])
+    known = len(rows)
+    logits = forward(np.array([ids[known:]]), model.weights, model.config, tap, cache)
+
+    attention = np.concatenate(list(seen.values()))  # [L, H, new tokens, T]
+    rows += [attention[:, :, t - known, : t + 1].copy() for t in range(known, len(ids))]
+    return Trace(model, ids, logits[0, -1], rows, cache)
+
+
+def shared_start(a: Ids, b: Ids) -> int:
+    """How many tokens two prompts have in common before they part."""
+    pairs = enumerate(zip(a, b, strict=False))
+    return next((i for i, (x, y) in pairs if x != y), min(len(a), len(b)))
+
+
+def check_layer(model: Model, layer: int) -> None:
+    if not 0 <= layer < model.config.layers:
+        raise Refusal("layer_out_of_range", layer=layer, last=model.config.layers - 1)
+
+
+def check_heads(model: Model, heads: Heads) -> None:
+    for layer, head in heads:
+        check_layer(model, layer)
+        if not 0 <= head < model.config.heads:
+            raise Refusal("head_out_of_range", head=head, last=model.config.heads - 1)
+
+
+class Tracer:
+    """Runs prompts, and remembers the latest traces within a budget of bytes. Thread-safe."""
+
+    MOST = 256  # traces, since each request looks through them all
+
+    def __init__(self, budget: int = 0) -> None:
+        self._budget = budget
+        self._recent: list[Trace] = []  # oldest first; replaced, never changed in place
+        self._lock = threading.Lock()
+
+    def trace(self, model: Model, ids: Ids, off: Heads = ()) -> Trace:
+        check_heads(model, off)
+        if off:  # an edited run neither uses nor leaves a memory
+            return run(model, ids, off)
+        own = [trace for trace in self._recent if trace.model is model]
+        trace = next((trace for trace in own if trace.ids == ids), None)
+        if trace is None:
+            closest = max(own, key=lambda trace: shared_start(trace.ids, ids), default=None)
+            trace = run(model, ids, earlier=closest)
+        self._remember(trace)
+        return trace
+
+    def _remember(self, trace: Trace) -> None:
+        with self._lock:
+            recent = [*(old for old in self._recent if old is not trace), trace][-self.MOST :]
+            size = sum(trace.size for trace in recent)
+            while size > self._budget:
+                size -= recent.pop(0).size
+            self._recent = recent

@@ -1,0 +1,96 @@
+"""Which arrays a GPT has, how many numbers they hold, and how a new model fills them."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from model.config import Config
+from model.ops import Array
+
+Shape = tuple[int, ...]
+Weights = dict[str, Any]  # arrays in nested dicts, laid out as `shapes` says
+Shapes = dict[str, Any]  # the same nesting, with a Shape in place of each array
+
+
+def shapes(config: Config) -> Shapes:
+    """The name and shape of every array in the model."""
+    tree: Shapes = {"tokens": (config.vocabulary, config.width)}
+    if config.positions == "learned":
+        tree["positions"] = (config.context, config.width)
+    tree["blocks"] = [block_shapes(config) for _ in range(config.layers)]
+    tree["final_norm"] = norm_shapes(config.width, config)
+    if not config.tied:
+        tree["head"] = (config.width, config.vocabulary)
+    return tree
+
+
+def block_shapes(config: Config) -> Shapes:
+    return {**attention_shapes(config), **feed_forward_shapes(config)}
+
+
+def attention_shapes(config: Config) -> Shapes:
+    width, bias = config.width, config.attention_bias
+    queries, keys = config.heads * config.head_width, config.kv_heads * config.head_width
+    tree = {
+        "attention_norm": norm_shapes(width, config),
+        "query": linear_shapes(width, queries, bias),
+        "key": linear_shapes(width, keys, bias),
+        "value": linear_shapes(width, keys, bias),
+        "mix": linear_shapes(queries, width, bias),
+    }
+    if config.head_norm:
+        tree["query_norm"] = norm_shapes(config.head_width, config)
+        tree["key_norm"] = norm_shapes(config.head_width, config)
+    return tree
+
+
+def feed_forward_shapes(config: Config) -> Shapes:
+    width, hidden, bias = config.width, config.hidden, config.feed_forward_bias
+    tree = {
+        "feed_forward_norm": norm_shapes(width, config),
+        "up": linear_shapes(width, hidden, bias),
+        "down": linear_shapes(hidden, width, bias),
+    }
+    if config.gated:
+        tree["gate"] = linear_shapes(width, hidden, bias)
+    return tree
+
+
+def linear_shapes(inputs: int, outputs: int, bias: bool) -> Shapes:
+    return {"weight": (inputs, outputs)} | ({"bias": (outputs,)} if bias else {})
+
+
+def norm_shapes(width: int, config: Config) -> Shapes:
+    return {"gain": (width,)} | ({"bias": (width,)} if config.norm == "layer" else {})
+
+
+def count_parameters(tree: Shapes | list[Shapes] | Shape) -> int:
+    """How many numbers these shapes hold. Nothing is allocated."""
+    if isinstance(tree, tuple):
+        return math.prod(tree)
+    return sum(map(count_parameters, tree.values() if isinstance(tree, dict) else tree))
+
+
+def fill(tree: Any, make: Callable[[str, Shape], Array], path: str = "") -> Any:
+    """Swap each shape for `make(name, shape)`, with names such as "blocks.0.query.weight"."""
+    if isinstance(tree, tuple):
+        return make(path.removeprefix("."), tree)
+    if isinstance(tree, list):
+        return [fill(branch, make, f"{path}.{i}") for i, branch in enumerate(tree)]
+    return {key: fill(branch, make, f"{path}.{key}") for key, branch in tree.items()}
+
+
+def random_weights(config: Config, seed: int) -> Weights:
+    """An untrained model: gains 1, biases 0, small random matrices."""
+    random = np.random.default_rng(seed)
+
+    def make(name: str, shape: Shape) -> Array:
+        if name.endswith("gain"):
+            return np.ones(shape, np.float32)
+        if name.endswith("bias"):
+            return np.zeros(shape, np.float32)
+        return 0.02 * random.standard_normal(shape, np.float32)
+
+    return fill(shapes(config), make)

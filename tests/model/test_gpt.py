@@ -1,0 +1,161 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose, assert_array_equal
+
+from model import ops, taps
+from model.cache import empty_cache
+from model.config import PRESETS, classic, modern
+from model.gpt import forward
+from model.refusal import Refusal
+from model.sizes import resize, stages
+from model.weights import count_parameters, fill, random_weights, shapes
+
+CLASSIC, MODERN = classic(30, 12, 16, layers=2, heads=4), modern(30, 12, 16, layers=2, heads=4)
+DESIGNS = [CLASSIC, MODERN, replace(CLASSIC, tied=False), replace(MODERN, head_width=6)]
+designs = st.sampled_from(DESIGNS)
+prompts = st.lists(st.integers(0, 29), min_size=2, max_size=12)
+
+
+def lively_weights(config):
+    """Large enough, in gains and biases too, for every part to matter."""
+    random = np.random.default_rng(0)
+    return fill(shapes(config), lambda name, shape: 0.4 * random.standard_normal(shape, np.float32))
+
+
+def by_the_book(ids, weights, config):
+    """The same model written another way: float64, a token and a head at a time, complex RoPE."""
+
+    def norm(x, w):
+        x = x - x.mean() if config.norm == "layer" else x
+        return x / np.sqrt(np.mean(x**2) + config.norm_epsilon) * w["gain"] + w.get("bias", 0)
+
+    def project(x, w):
+        return x @ w["weight"] + w.get("bias", 0)
+
+    def head_of(x, w, part, head, t):
+        d = config.head_width
+        z = project(x, w[part])[head * d : (head + 1) * d]
+        if part == "value" or config.positions == "learned":
+            return z
+        z = norm(z, w[f"{part}_norm"])
+        turn = np.exp(1j * t / config.rotary_base ** (np.arange(0, d, 2) / d))
+        z = (z[: d // 2] + 1j * z[d // 2 :]) * turn
+        return np.concatenate([z.real, z.imag])
+
+    def attend(hs, w, t, head):
+        shared = head * config.kv_heads // config.heads
+        q = head_of(hs[t], w, "query", head, t)
+        dots = np.array([q @ head_of(hs[s], w, "key", shared, s) for s in range(t + 1)])
+        e = np.exp(dots / len(q) ** 0.5)
+        return sum(e[s] * head_of(hs[s], w, "value", shared, s) for s in range(t + 1)) / e.sum()
+
+    def think(h, w):
+        u = project(h, w["up"])
+        if config.gated:
+            g = project(h, w["gate"])
+            return project(u * g / (1 + np.exp(-g)), w["down"])
+        return project(u / (1 + np.exp(-((8 / np.pi) ** 0.5) * (u + 0.044715 * u**3))), w["down"])
+
+    xs = weights["tokens"][ids].astype(float)
+    if config.positions == "learned":
+        xs += weights["positions"][: len(ids)]
+    for w in weights["blocks"]:
+        hs = [norm(x, w["attention_norm"]) for x in xs]
+        for t in range(len(ids)):
+            heads = [attend(hs, w, t, head) for head in range(config.heads)]
+            xs[t] += project(np.concatenate(heads), w["mix"])
+            xs[t] += think(norm(xs[t], w["feed_forward_norm"]), w)
+    return [norm(x, weights["final_norm"]) @ weights.get("head", weights["tokens"].T) for x in xs]
+
+
+@given(designs, prompts)
+def test_forward_agrees_with_a_slow_second_implementation(config, ids):
+    weights = lively_weights(config)
+    logits = forward(np.array([ids]), weights, config)[0]
+    assert_allclose(logits, by_the_book(ids, weights, config), atol=1e-4)
+
+
+@given(designs, prompts, st.data())
+def test_a_cache_changes_nothing(config, ids, data):
+    weights, cache = lively_weights(config), empty_cache(config.layers)
+    cut = data.draw(st.integers(1, len(ids) - 1))
+    parts = [forward(np.array([p]), weights, config, cache=cache) for p in (ids[:cut], ids[cut:])]
+    assert_allclose(np.concatenate(parts, 1), forward(np.array([ids]), weights, config), atol=1e-4)
+
+
+@given(designs, prompts)
+def test_prompts_in_a_batch_do_not_mix(config, ids):
+    weights = lively_weights(config)
+    both = forward(np.array([ids[::-1], ids]), weights, config)
+    assert_allclose(both[1], forward(np.array([ids]), weights, config)[0], atol=1e-4)
+
+
+def test_every_value_is_float32(model):
+    seen = {}
+    forward(np.array([[1, 20, 30]]), model.weights, model.config, taps.record(seen))
+    assert len(seen) > 50
+    assert {value.dtype for value in seen.values()} == {np.dtype(np.float32)}
+
+
+@pytest.mark.parametrize("config", DESIGNS)
+def test_every_tap_can_change_the_answer(config):
+    ids, weights, seen = np.array([[3, 1, 4]]), lively_weights(config), {}
+    plain = forward(ids, weights, config, taps.record(seen))
+    for name in seen:
+        changed = forward(ids, weights, config, taps.change(name, np.zeros_like))
+        assert not np.allclose(changed, plain), name
+    assert_array_equal(forward(ids, weights, config), plain)
+
+
+@given(st.lists(st.floats(-1e4, 1e4, width=32), min_size=1, max_size=20))
+def test_ops_survive_large_values(values):
+    x = np.array(values, np.float32)
+    assert ops.softmax(x).sum() == pytest.approx(1, abs=1e-5)
+    assert np.isfinite([ops.silu(x), ops.gelu(x), ops.layer_norm(x, 1, 0, 1e-5)]).all()
+
+
+@pytest.mark.parametrize(
+    ("preset", "parameters"),
+    [
+        ("poet-small", 29_184),
+        ("minillm", 240_512),
+        ("poet", 4_877_312),
+        ("storyteller", 6_655_616),
+        ("minimind", 63_912_192),
+        ("gpt2", 124_439_808),
+    ],
+)
+def test_presets_have_their_published_sizes(preset, parameters):
+    c = PRESETS[preset]
+    same = resize(c, c.vocabulary, c.context, c.width, c.layers, c.heads)
+    assert count_parameters(shapes(c)) == count_parameters(shapes(same)) == parameters
+    assert sum(stage.parameters * stage.copies for stage in stages(c, 3)) == parameters
+
+
+def test_bundled_models_are_their_presets(model):
+    assert model.config == PRESETS[model.id]
+
+
+@pytest.mark.parametrize("config", DESIGNS)
+def test_stages_on_paper_have_the_shapes_of_a_real_pass(config):
+    seen = {}
+    forward(np.array([[1, 2, 3, 4, 5]]), random_weights(config, 0), config, taps.record(seen))
+    paper = {stage.name: stage for stage in stages(config, 5)}
+    assert paper["positions"].shape == seen["embedding"].shape
+    assert paper["attention"].inner == seen["blocks.0.attention"].shape
+    assert paper["feed_forward"].inner == seen["blocks.0.neurons"].shape
+    assert paper["feed_forward"].shape == seen["blocks.0.output"].shape
+    assert paper["head"].shape == seen["logits"].shape
+
+
+def test_impossible_sizes_are_refused():
+    with pytest.raises(Refusal, match="shared equally"):
+        resize(CLASSIC, 30, 12, 16, 2, heads=3)
+    with pytest.raises(Refusal, match="in pairs"):
+        resize(MODERN, 30, 12, 12, 2, heads=4)
+    with pytest.raises(Refusal, match="do not fit"):
+        stages(CLASSIC, 13)
