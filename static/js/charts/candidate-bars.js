@@ -1,0 +1,46 @@
+import { Drawing } from "../lib/drawing.js";
+import { percent } from "../lib/format.js";
+import { html, nothing } from "../lib/html.js";
+import { t } from "../lib/page.js";
+import { label, plainLabel, visible } from "./labels.js";
+
+/** @import { Candidate } from "../lib/types.js" */
+
+/**
+ * The likeliest next tokens, on a track whose full length is 100%. Emits `pick`.
+ * @extends {Drawing<{candidates: Candidate[], rest: number}>}
+ */
+class CandidateBars extends Drawing {
+  template() {
+    const { candidates, rest } = this.data;
+    return html`<ol class="bars">
+      ${candidates.map((candidate) => html`<li>${this.#bar(candidate)}</li>`)}
+      <li>
+        <div class="bar others"><span class="name">${t("others")}</span>${length(rest)}</div>
+      </li>
+    </ol>`;
+  }
+
+  /** @param {Candidate} candidate */
+  #bar(candidate) {
+    const { character, probability } = candidate;
+    const words = t("append", { token: plainLabel(candidate), chance: percent(probability) });
+    return html`<button
+      type="button"
+      class="bar"
+      aria-label=${words}
+      title=${words}
+      @click=${() => this.emit("pick", candidate)}
+    >
+      <span class="name">${character ? `${visible(character)} ` : nothing}${label(candidate)}</span>
+      ${length(probability)}
+    </button>`;
+  }
+}
+
+/** @param {number} probability */
+const length = (probability) =>
+  html`<span class="track"><span class="fill" style="width: ${100 * probability}%"></span></span>
+    <span class="value">${percent(probability)}</span>`;
+
+customElements.define("candidate-bars", CandidateBars);

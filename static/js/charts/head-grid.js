@@ -1,0 +1,83 @@
+import { Drawing } from "../lib/drawing.js";
+import { range } from "../lib/format.js";
+import { paintMatrix } from "../lib/heat.js";
+import { html } from "../lib/html.js";
+import { move } from "../lib/keys.js";
+import { t } from "../lib/page.js";
+
+/** @import { Model } from "../lib/types.js" */
+/** @import { Maps } from "../panels/attention-maps.js" */
+
+/** What is known about a head, counted from 0. @param {Model} model @param {number} layer @param {number} head */
+export const knownHead = (model, layer, head) =>
+  model.card.heads.find((known) => known.layer === layer + 1 && known.head === head + 1);
+
+/**
+ * A small map of every head, a layer to a row. Emits `head`.
+ * @extends {Drawing<{model: Model, maps: Maps | null, layer: number, head: number}>}
+ */
+class HeadGrid extends Drawing {
+  template() {
+    const { layers, heads } = this.data.model;
+    return html`<div
+      class="heads"
+      style="--heads: ${heads}"
+      role="radiogroup"
+      aria-label=${t("all_heads")}
+      @keydown=${this.#key}
+    >
+      <span></span>
+      ${range(heads).map((head) => axis(t("head_short", { n: head + 1 })))}
+      ${range(layers).map((layer) => [
+        axis(t("layer_short", { n: layer + 1 })),
+        range(heads).map((head) => this.#thumbnail(layer, head)),
+      ])}
+    </div>`;
+  }
+
+  /** @param {number} layer @param {number} head */
+  #thumbnail(layer, head) {
+    const chosen = layer === this.data.layer && head === this.data.head;
+    const known = knownHead(this.data.model, layer, head);
+    const place = t("layer_head", { layer: layer + 1, head: head + 1 });
+    const name = known ? `${place} · ${known.name}` : place;
+    return html`<button
+      type="button"
+      class="thumbnail ${known ? "known" : ""}"
+      role="radio"
+      aria-checked=${chosen}
+      aria-label=${name}
+      title=${name}
+      tabindex=${chosen ? 0 : -1}
+      @click=${() => this.emit("head", { layer, head })}
+    >
+      <canvas width="1" height="1"></canvas>
+    </button>`;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const { model, layer, head } = this.data;
+    const to = move(event, [layer, head], [model.layers, model.heads]);
+    if (to) this.emit("head", { layer: to[0], head: to[1], gesture: "arrows" });
+  }
+
+  drawn() {
+    this.focusChoice();
+    const { model, maps } = this.data;
+    this.querySelectorAll("canvas").forEach((canvas, i) => {
+      if (maps)
+        paintMatrix(
+          canvas,
+          maps.side,
+          maps.thumbnail(Math.floor(i / model.heads), i % model.heads),
+        );
+      else canvas.width = 1; // which clears it
+    });
+  }
+}
+
+/** @param {string} text */
+const axis = (text) => html`<span class="axis" aria-hidden="true">${text}</span>`;
+
+customElements.define("head-grid", HeadGrid);

@@ -1,0 +1,55 @@
+/** How a token is written, wherever it appears. */
+
+import { html, nothing } from "../lib/html.js";
+
+/** @import { Token } from "../lib/types.js" */
+
+/** @type {Record<string, string>} */
+const MARKS = { " ": "␣", "\n": "↵", "\t": "⇥", "\r": "\\r" };
+
+/** Give every invisible character a mark. @param {string} text */
+export function visible(text) {
+  return text.replace(/[\p{White_Space}\p{C}\p{M}\p{DI}\ufffd]/gu, (character) => {
+    const code = character.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0");
+    return MARKS[character] ?? `U+${code}`;
+  });
+}
+
+/** As plain text. A byte piece names its character too. @param {Token} token */
+export function plainLabel({ kind, text, typed, character }) {
+  if (kind === "bytes") return character ? `${visible(character)} ${text}` : `‹${text}›`;
+  return kind === "unknown" && typed ? `${visible(typed)} ?` : visible(text);
+}
+
+/** As HTML, with a leading space dimmed. @param {Token} token */
+export function label({ kind, text, typed }) {
+  const shown = kind === "bytes" ? text : visible(kind === "unknown" ? (typed ?? text) : text);
+  const space = shown.length > 1 && shown.startsWith("␣");
+  return html`<span class="token ${kind}"
+    >${space ? html`<span class="space">␣</span>` : nothing}${space ? shown.slice(1) : shown}</span
+  >`;
+}
+
+/**
+ * Draw the tokens at `indices`, with the pieces of one character gathered under that character.
+ * @param {Token[]} tokens
+ * @param {number[]} indices
+ * @param {(token: Token, index: number) => unknown} draw
+ */
+export function grouped(tokens, indices, draw) {
+  /** @type {number[][]} */
+  const groups = [];
+  for (const i of indices) {
+    if (tokens[i].piece > 0 && tokens[i - 1]?.kind === "bytes") groups.at(-1)?.push(i);
+    else groups.push([i]);
+  }
+  return groups.map((group) => {
+    const { kind, character } = tokens[group[0]];
+    const drawn = group.map((i) => draw(tokens[i], i));
+    if (kind !== "bytes") return drawn[0];
+    return html`<span class="pieces">
+      <span class="character">${character ? visible(character) : "…"}</span>
+      <span class="row">${drawn}</span>
+    </span>`;
+  });
+}

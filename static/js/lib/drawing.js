@@ -1,0 +1,72 @@
+import { render } from "./html.js";
+
+/**
+ * An element that draws the `data` it is given, and reports what the user does as events.
+ * @template {object} Data
+ */
+export class Drawing extends HTMLElement {
+  /** @type {Data | undefined} */
+  #data;
+  #width = 0;
+  #redraw = () => this.redraw();
+  #resizes = new ResizeObserver(([{ contentRect }]) => {
+    if (contentRect.width === this.#width) return;
+    this.#width = contentRect.width;
+    this.redraw();
+  });
+
+  connectedCallback() {
+    addEventListener("themechange", this.#redraw);
+    this.#resizes.observe(this);
+    this.redraw();
+  }
+
+  disconnectedCallback() {
+    removeEventListener("themechange", this.#redraw);
+    this.#resizes.disconnect();
+  }
+
+  get data() {
+    return /** @type {Data} */ (this.#data);
+  }
+
+  /** Draws again only if a field has changed. */
+  set data(data) {
+    const before = this.#data;
+    this.#data = data;
+    const keys = /** @type {(keyof Data)[]} */ (Object.keys(data));
+    if (!before || keys.some((key) => data[key] !== before[key])) this.redraw();
+  }
+
+  /** In pixels; 0 until the element has been laid out. */
+  get width() {
+    return this.#width;
+  }
+
+  redraw() {
+    if (!this.#data || !this.isConnected) return;
+    render(this.template(), this, { host: this });
+    this.drawn();
+  }
+
+  /** @returns {unknown} a lit-html template */
+  template() {
+    throw new Error("A drawing needs a template");
+  }
+
+  /** For work that needs the elements in place: canvases, measurements, focus. */
+  drawn() {}
+
+  /** @param {string} name @param {unknown} [detail] */
+  emit(name, detail) {
+    this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
+  }
+
+  /** Among radio buttons, the focus travels with the choice. */
+  focusChoice() {
+    const chosen = this.querySelector("[aria-checked=true]");
+    if (chosen instanceof HTMLElement && this.contains(document.activeElement)) {
+      chosen.focus({ preventScroll: true });
+    }
+  }
+}

@@ -1,0 +1,35 @@
+/** Numbers as we print them. Rounding never turns "nearly" into 0% or 100%. */
+
+/** @param {number} probability */
+export function percent(probability) {
+  const value = 100 * probability;
+  if (value < 0.01) return "<0.01%";
+  if (value > 99.99) return ">99.99%";
+  return `${value.toFixed(value < 1 || value > 99.9 ? 2 : 1)}%`;
+}
+
+/** An attention weight. @param {number} value */
+export function weight(value) {
+  return value < 0.0005 ? "<0.001" : value.toFixed(3);
+}
+
+/** The same, where there is room for three characters. @param {number} value */
+export function shortWeight(value) {
+  return value.toFixed(2).replace(/^0/, "").replace("1.00", "1.0");
+}
+
+/** @param {number} value */
+export const count = (value) => value.toLocaleString("en");
+
+/** @param {number} bytes */
+export function memory(bytes) {
+  const units = ["B", "KiB", "MiB", "GiB", "TiB"];
+  const power = Math.min(units.length - 1, Math.floor(Math.log2(bytes) / 10));
+  return `${(bytes / 1024 ** power).toFixed(1)} ${units[power]}`;
+}
+
+/** @param {number} value @param {number} least @param {number} most */
+export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
+/** 0, 1, ... up to but not including `length`. @param {number} length */
+export const range = (length) => Array.from({ length }, (_, i) => i);

@@ -1,0 +1,22 @@
+/** What the server wrote into the page: its language, our words in it, and the models. */
+
+/** @import { Model } from "./types.js" */
+
+/** @type {{root: string, lang: string, words: Record<string, string>, models: Model[]}} */
+const page = JSON.parse(document.getElementById("page-data")?.textContent ?? "");
+
+export const { root, lang, models } = page;
+
+/**
+ * Our words for `key`, with each {name} filled in.
+ * @param {string} key
+ * @param {Record<string, string | number>} values
+ */
+export function t(key, values = {}) {
+  const words = page.words[key];
+  if (words === undefined) throw new Error(`No words for ${key}`);
+  return words.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
+}
+
+/** @param {string | null} id */
+export const findModel = (id) => models.find((model) => model.id === id);

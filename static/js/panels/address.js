@@ -1,0 +1,49 @@
+/** The address bar. State is read from the query or the fragment, and written to the fragment. */
+
+import { KEYS } from "./view.js";
+
+const REWRITE_MS = 120; // Safari and Chrome refuse to rewrite the address much faster
+
+/** What the address says about the view; null if it says nothing. */
+export function readAddress() {
+  const sources = [location.hash, location.search].map(
+    (part) => new URLSearchParams(part.slice(1)),
+  );
+  return sources.find((params) => KEYS.some((key) => params.has(key))) ?? null;
+}
+
+/** @type {string | undefined} */
+let lastGesture;
+/** @type {URL | null} */
+let unwritten = null;
+let timer = 0;
+
+/**
+ * Each change is a step for Back, but a run of one gesture, such as typing, is a single step.
+ * @param {URLSearchParams} params @param {string} [gesture]
+ */
+export function writeAddress(params, gesture) {
+  const url = new URL(location.href);
+  for (const key of KEYS) url.searchParams.delete(key);
+  url.hash = String(params);
+  if (gesture && gesture === lastGesture) {
+    unwritten = url;
+    if (!timer) rewrite();
+  } else {
+    rewrite();
+    if (url.href !== location.href) history.pushState(null, "", url);
+  }
+  lastGesture = gesture;
+}
+
+function rewrite() {
+  clearTimeout(timer);
+  timer = unwritten ? setTimeout(rewrite, REWRITE_MS) : 0;
+  if (unwritten) history.replaceState(null, "", unwritten);
+  unwritten = null;
+}
+
+addEventListener("popstate", () => {
+  unwritten = null;
+  lastGesture = undefined;
+});

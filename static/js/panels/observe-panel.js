@@ -1,0 +1,234 @@
+import "./prompt-box.js";
+import { postJson } from "../lib/api.js";
+import { html, nothing, render } from "../lib/html.js";
+import { Newest } from "../lib/newest.js";
+import { findModel, lang, root, t } from "../lib/page.js";
+import { readAddress, writeAddress } from "./address.js";
+import { MapLoader } from "./attention-maps.js";
+import { modelCard } from "./model-card.js";
+import { notes } from "./notes.js";
+import {
+  attentionSection,
+  barsSection,
+  mapsSection,
+  modelSwitch,
+  tokensSection,
+} from "./sections.js";
+import { fromParams, readingOf, toParams, withModel, withPrompt, withToken } from "./view.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Candidate, Example, Model, Observation } from "../lib/types.js" */
+/** @import { Reading, View } from "./view.js" */
+/** @typedef {{view: View, model: Model, reading: Reading, observation: Observation}} Shown */
+
+/** The request that a view needs; its layer and head need none. @param {View} view */
+const questionOf = (view) => ({ ...readingOf(view), position: view.position, scope: view.scope });
+
+/** @param {unknown} a @param {unknown} b */
+const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+
+/**
+ * The instrument. It owns the view, calls the API and feeds the charts.
+ * Attributes: `opening` (a view, as in an address) and `compact` (the bars and one head only).
+ */
+class ObservePanel extends HTMLElement {
+  #view = fromParams(new URLSearchParams());
+  #text = ""; // in the prompt box
+  #typing = false;
+  #missingModel = "";
+  /** @type {Shown | null} the latest answer, which trails the view by one request */
+  #shown = null;
+  /** @type {ApiError | null} */
+  #error = null;
+  /** @type {Partial<View>[]} */
+  #undo = [];
+
+  #answers = new Newest(
+    (/** @type {View} */ view) =>
+      postJson("observe", { ...questionOf(view), top: this.#compact ? 5 : 10 }),
+    (view, observation) => this.#show(view, observation),
+    (error) => this.#fail(error),
+  );
+  #maps = new MapLoader(
+    () => this.#draw(),
+    (error) => this.#fail(error),
+  );
+
+  get #compact() {
+    return this.hasAttribute("compact");
+  }
+
+  connectedCallback() {
+    this.replaceChildren();
+    addEventListener("popstate", () => this.#follow());
+    this.#follow();
+  }
+
+  /** Show what the address says. */
+  #follow() {
+    const address = readAddress();
+    const params = address ?? new URLSearchParams(this.getAttribute("opening") ?? "");
+    const named = params.get("model") ?? "";
+    this.#missingModel = findModel(named) ? "" : named;
+    this.#view = fromParams(params);
+    this.#undo = [];
+    this.#text = this.#view.prompt;
+    this.#announce(address ? toParams(this.#view) : "");
+    this.#ask();
+  }
+
+  /** @param {Partial<View>} change @param {string} [gesture] */
+  #change(change, gesture) {
+    const before = this.#view;
+    const view = { ...before, ...change };
+    this.#view = view;
+    this.#typing = gesture === "typing";
+    this.#missingModel = "";
+    if ("prompt" in change) {
+      this.#text = view.prompt;
+      this.#undo = [];
+    }
+    writeAddress(toParams(view), gesture);
+    this.#announce(toParams(view));
+    if (!same(questionOf(before), questionOf(view))) this.#ask();
+    else this.#refresh();
+  }
+
+  /** @param {URLSearchParams | string} params */
+  #announce(params) {
+    dispatchEvent(new CustomEvent("viewchange", { detail: String(params) }));
+  }
+
+  #ask() {
+    this.#answers.ask(this.#view);
+    this.#draw();
+  }
+
+  /** @param {View} view @param {Observation} observation */
+  #show(view, observation) {
+    const reading = readingOf(view);
+    this.#shown = { view, model: view.model, reading, observation };
+    this.#error = null;
+    if (same(reading, readingOf(this.#view))) this.#text = observation.text;
+    this.#refresh();
+  }
+
+  /** @param {ApiError} error */
+  #fail(error) {
+    this.#error = error;
+    this.#draw();
+  }
+
+  #refresh() {
+    if (this.#shown && !this.#compact) this.#maps.want(this.#shown, this.#view.layer, this.#typing);
+    this.#draw();
+  }
+
+  /** Predict after the last token. After a refusal, start from the text alone. */
+  #run() {
+    const refused = this.#error && this.#error.code !== "unreachable";
+    this.#change(refused ? withPrompt(this.#text) : { position: null });
+    if (!this.#answers.busy) this.#ask();
+  }
+
+  /** @param {CustomEvent<Candidate>} event */
+  #pick({ detail: { id } }) {
+    const shown = this.#shown;
+    if (!shown || !same(questionOf(shown.view), questionOf(this.#view))) return; // an old bar
+    const { keep, add, position } = this.#view;
+    this.#undo.push({ keep, add, position });
+    this.#change(withToken(this.#view, shown.observation, id));
+  }
+
+  /** A view that came by link has no history, so it gives up its tokens one at a time. */
+  #undoPick() {
+    const { keep, add } = this.#view;
+    const shorter = { keep: add.length > 1 ? keep : null, add: add.slice(0, -1), position: null };
+    this.#change(this.#undo.pop() ?? shorter);
+  }
+
+  /** @param {CustomEvent<Example>} event */
+  #example({ detail: { prompt, layer, head } }) {
+    const look = layer && head ? { layer: layer - 1, head: head - 1 } : {};
+    this.#change({ ...withPrompt(prompt), form: null, ...look });
+  }
+
+  /** @param {CustomEvent<{position: number, gesture?: string}>} event */
+  #choosePosition({ detail: { position, gesture } }) {
+    if (!this.#shown || !same(this.#shown.reading, readingOf(this.#view))) return; // an old token
+    const last = this.#shown.observation.tokens.length - 1;
+    this.#change({ position: position === last ? null : position }, gesture);
+  }
+
+  /** @param {CustomEvent<{layer: number, head: number, gesture?: string}>} event */
+  #chooseHead({ detail: { layer, head, gesture } }) {
+    if (this.#shown?.model === this.#view.model) this.#change({ layer, head }, gesture);
+  }
+
+  #draw() {
+    this.ariaBusy = String(this.#answers.busy);
+    this.classList.toggle("failed", this.#error !== null);
+    render(this.#template(), this, { host: this });
+  }
+
+  #template() {
+    const shown = this.#shown;
+    // While another model's answer is on its way, the old one keeps its own layer and head.
+    const view = shown && shown.model !== this.#view.model ? shown.view : this.#view;
+    const change = (/** @type {Partial<View>} */ fields) => {
+      if (view === this.#view) this.#change(fields);
+    };
+    const switchTo = (/** @type {Model} */ model) =>
+      this.#change(withModel(this.#view, model, this.#text));
+    const waiting = html`<div class="waiting">${this.#error ? nothing : t("loading")}</div>`;
+
+    return html`<div class="instrument" @position=${this.#choosePosition} @head=${this.#chooseHead} @pick=${this.#pick}>
+        <div class="column">
+          <section class="asking">
+            ${modelSwitch(this.#view, switchTo)} ${this.#promptBox()} ${this.#problems()}
+          </section>
+          <section class="reading result">
+            ${shown ? [this.#compact ? nothing : tokensSection(shown, view, change), notes(shown, switchTo)] : nothing}
+          </section>
+          <section class="predicting result">${shown ? barsSection(shown, view, change) : waiting}</section>
+        </div>
+        <section class="column attending result">
+          ${shown ? attentionSection(shown, view, change) : waiting}
+          ${shown && !this.#compact ? mapsSection(shown, view, this.#maps) : nothing}
+          ${this.#compact ? this.#moreLink() : nothing}
+        </section>
+      </div>
+      ${this.#compact ? nothing : modelCard(this.#view.model)}`;
+  }
+
+  #promptBox() {
+    const { model, add } = this.#view;
+    return html`<prompt-box
+      .data=${{ text: this.#text, examples: model.card.examples, canUndo: add.length > 0 }}
+      @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => this.#change(withPrompt(detail), "typing")}
+      @run=${this.#run}
+      @undo=${this.#undoPick}
+      @example=${this.#example}
+    ></prompt-box>`;
+  }
+
+  #problems() {
+    const missing = this.#missingModel.slice(0, 80);
+    if (!this.#error) {
+      return missing
+        ? html`<p class="problem" role="alert">${t("missing_model", { name: missing })}</p>`
+        : nothing;
+    }
+    return html`<p class="problem" role="alert">
+      <span>${this.#error.message}</span>
+      <button type="button" class="secondary" @click=${this.#run}>${t("retry")}</button>
+    </p>`;
+  }
+
+  #moreLink() {
+    const href = `${root}/observe?lang=${lang}#${toParams(this.#view)}`;
+    return html`<p class="more"><span>${t("not_cause")}</span> <a href=${href}>${t("see_all")}</a></p>`;
+  }
+}
+
+customElements.define("observe-panel", ObservePanel);

@@ -1,0 +1,81 @@
+import { Drawing } from "../lib/drawing.js";
+import { html } from "../lib/html.js";
+import { t } from "../lib/page.js";
+
+/** @import { Example } from "../lib/types.js" */
+
+const COMPOSING_KEY = 229; // Safari ends the composition before it reports the Enter that ended it
+
+/**
+ * Where the learner types. Emits `prompt`, `run`, `undo` and `example`.
+ * @extends {Drawing<{text: string, examples: Example[], canUndo: boolean}>}
+ */
+class PromptBox extends Drawing {
+  #composing = false;
+
+  template() {
+    const { text, examples, canUndo } = this.data;
+    return html`<div class="field">
+        <textarea
+          rows="2"
+          aria-label=${t("prompt")}
+          placeholder=${t("placeholder")}
+          spellcheck="false"
+          autocomplete="off"
+          autocapitalize="off"
+          autocorrect="off"
+          enterkeyhint="go"
+          @input=${this.#report}
+          @keydown=${this.#key}
+          @compositionstart=${() => {
+            this.#composing = true;
+          }}
+          @compositionend=${() => {
+            this.#composing = false;
+            this.#report();
+          }}
+        ></textarea>
+        <div class="actions">
+          <button type="button" class="quiet" aria-disabled=${!canUndo} title=${t("undo_help")}
+            @click=${() => canUndo && this.emit("undo")}>${t("undo")}</button>
+          <button type="button" class="primary" title=${t("run_help")} @click=${() => this.emit("run")}>
+            ${t("run")}
+          </button>
+        </div>
+      </div>
+      <div class="examples" role="group" aria-label=${t("examples")}>
+        <span aria-hidden="true">${t("try")}</span>
+        ${examples.map(
+          (example) => html`<button type="button" aria-pressed=${example.prompt === text}
+            @click=${() => this.emit("example", example)}>${example.label ?? example.prompt}</button>`,
+        )}
+      </div>`;
+  }
+
+  get #box() {
+    return /** @type {HTMLTextAreaElement} */ (this.querySelector("textarea"));
+  }
+
+  drawn() {
+    if (this.#composing || this.#box.value === this.data.text) return;
+    this.#box.value = this.data.text;
+    this.#box.scrollTop = this.#box.scrollHeight;
+  }
+
+  /** Half-composed pinyin is not a prompt yet. */
+  #report() {
+    if (!this.#composing && this.#box.value !== this.data.text) {
+      this.emit("prompt", this.#box.value);
+    }
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const composing = this.#composing || event.keyCode === COMPOSING_KEY;
+    if (event.key !== "Enter" || event.shiftKey || composing) return;
+    event.preventDefault();
+    this.emit("run");
+  }
+}
+
+customElements.define("prompt-box", PromptBox);

@@ -1,0 +1,95 @@
+/** Everything that the panel shows follows from a View, and a View fits in an address. */
+
+import { clamp } from "../lib/format.js";
+import { findModel, lang, models } from "../lib/page.js";
+
+/** @import { Model, Observation } from "../lib/types.js" */
+
+/**
+ * @typedef {object} View
+ * @property {Model} model
+ * @property {string} prompt
+ * @property {number | null} keep use only this many of the prompt's tokens
+ * @property {number[]} add tokens chosen from the bars, after those
+ * @property {string | null} form
+ * @property {number | null} position null follows the last token
+ * @property {"all" | "han"} scope
+ * @property {number} layer from 0 here, from 1 in the address
+ * @property {number} head
+ * @property {boolean} lines verse set line under line
+ *
+ * @typedef {ReturnType<typeof readingOf>} Reading
+ */
+
+export const KEYS = "model prompt keep add form position scope layer head lines".split(" ");
+
+/** The changes that a new prompt brings with it. @param {string} prompt @returns {Partial<View>} */
+export const withPrompt = (prompt) => ({ prompt, keep: null, add: [], position: null });
+
+/** The request fields that decide which tokens the model reads. @param {View} view */
+export const readingOf = ({ model, prompt, keep, add, form }) => ({
+  model: model.id,
+  prompt,
+  keep,
+  add,
+  form,
+});
+
+/** What is missing or malformed comes from the model's opening. @param {URLSearchParams} params @returns {View} */
+export function fromParams(params) {
+  const usual = findModel(lang === "zh" ? "poet" : "storyteller") ?? models[0];
+  const model = findModel(params.get("model")) ?? usual;
+  const { opening } = model.card;
+  const whole = (/** @type {string} */ key) => {
+    const text = params.get(key) ?? "";
+    return /^\d{1,9}$/.test(text) ? Number(text) : null;
+  };
+  return {
+    model,
+    prompt: params.get("prompt") ?? opening.prompt,
+    keep: whole("keep") || null,
+    add: (params.get("add")?.match(/\d{1,9}/g) ?? []).map(Number),
+    form: model.forms.find((form) => form === params.get("form")) ?? null,
+    position: whole("position"),
+    scope: model.han && params.get("scope") === "han" ? "han" : "all",
+    layer: clamp(whole("layer") ?? opening.layer, 1, model.layers) - 1,
+    head: clamp(whole("head") ?? opening.head, 1, model.heads) - 1,
+    lines: model.forms.length > 0 && params.get("lines") !== "0",
+  };
+}
+
+/** @param {View} view */
+export function toParams(view) {
+  const fields = {
+    ...readingOf(view),
+    add: view.add.join("-") || null,
+    position: view.position,
+    scope: view.scope === "han" ? "han" : null,
+    layer: view.layer + 1,
+    head: view.head + 1,
+    lines: view.lines || !view.model.forms.length ? null : 0,
+  };
+  const given = Object.entries(fields).filter(([, value]) => value !== null);
+  return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+}
+
+/**
+ * Another model. The learner's own words come along; our examples give way to its opening.
+ * @param {View} view @param {Model} model @param {string} text what the prompt box holds
+ */
+export function withModel(view, model, text) {
+  const ours = view.model.card.examples.some((example) => example.prompt === view.prompt);
+  return fromParams(new URLSearchParams({ model: model.id, ...(ours ? {} : { prompt: text }) }));
+}
+
+/**
+ * Append a token after the chosen position, and let go of whatever came later.
+ * @param {View} view @param {Observation} observation @param {number} id
+ * @returns {Partial<View>}
+ */
+export function withToken(view, { tokens, dropped, position }, id) {
+  const typed = tokens.length + dropped - view.add.length;
+  const kept = position === 0 ? 1 : position + dropped + 1;
+  if (kept < typed) return { keep: kept, add: [id], position: null };
+  return { add: [...view.add.slice(0, kept - typed), id], position: null };
+}

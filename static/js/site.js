@@ -1,0 +1,19 @@
+/** What every page does: keep its links true to the panel's view. */
+
+// The fragment holds the panel's view, so a link to a heading scrolls without replacing it.
+addEventListener("click", (event) => {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  const anchor = link?.getAttribute("href")?.match(/^#([\w-]+)$/)?.[1];
+  const target = anchor && document.getElementById(anchor);
+  if (!target) return;
+  event.preventDefault();
+  target.tabIndex = -1;
+  target.focus({ preventScroll: true });
+  target.scrollIntoView();
+});
+
+// The other language opens on the same view.
+addEventListener("viewchange", (event) => {
+  const link = /** @type {HTMLAnchorElement} */ (document.getElementById("language"));
+  link.hash = /** @type {CustomEvent<string>} */ (event).detail;
+});

@@ -1,0 +1,44 @@
+"""The app factory."""
+
+import mimetypes
+from collections.abc import Iterable
+from pathlib import Path
+
+from flask import Flask
+from threadpoolctl import threadpool_limits
+
+from webapp.context import Services
+from webapp.limits import Limits, limits_from_environment
+from webapp.routes import answers, observe, pages, sizes
+from webapp.safety import protect
+
+PACKAGE = Path(__file__).parent
+# A wheel carries static/ and templates/ inside the package; a clone has them beside it.
+ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
+# Python asks the Windows registry for these, and browsers refuse a module sent as text/plain.
+TYPES = {
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
+}
+# A body up to this many times the limit is read to its end before it is refused: a client
+# that is cut off while it is still sending never sees why.
+HEARD_OUT = 32
+
+
+def create_app(limits: Limits | None = None, allowed_hosts: Iterable[str] = ()) -> Flask:
+    limits = limits or limits_from_environment()
+    for extension, kind in TYPES.items():
+        mimetypes.add_type(kind, extension)
+    # BLAS threads wait for each other, and one of them is always behind the browser's.
+    threadpool_limits(1, "blas")
+
+    app = Flask(__name__, static_folder=ASSETS / "static", template_folder=ASSETS / "templates")
+    app.config["MAX_CONTENT_LENGTH"] = HEARD_OUT * limits.body_bytes
+    app.jinja_env.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
+    app.extensions["glassgpt"] = Services(limits)
+    protect(app, allowed_hosts)
+    for topic in (answers, pages, observe, sizes):
+        app.register_blueprint(topic.blueprint)
+    return app

@@ -1,0 +1,83 @@
+"""`glassgpt observe`: the candidate bars, in the terminal."""
+
+import json
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+from rich.console import Console
+from rich.table import Table
+
+from model.loading import load_model
+from model.observe import Observation, observe
+from model.prompt import Prompt, read_prompt
+from model.tokenizer import HAN
+from model.tokens import Token
+from webapp.language import words
+from webapp.limits import Limits
+from webapp.report import report
+
+Words = dict[str, Any]
+BAR = 40  # characters at 100%
+
+
+def run(options: Namespace, limits: Limits) -> None:
+    limits.check_prompt(len(options.prompt))
+    model = load_model(options.model or model_for(options.prompt, options.lang))
+    prompt = read_prompt(model, options.prompt, form=options.form, window=limits.observe_tokens)
+    seen = observe(model, prompt, top=options.top, scope="han" if options.han else "all")
+    if options.json:  # as ASCII, which survives a pipe in any encoding
+        data = orjson.dumps(report(model, seen), option=orjson.OPT_SERIALIZE_NUMPY)
+        json.dump(orjson.loads(data), sys.stdout)
+        print()
+        return
+
+    t = words("terminal", options.lang)
+    console = Console(markup=False, highlight=False, emoji=False)
+    console.print(t["reads"].format(model=model.id), *map(label, prompt.tokens))
+    for note in notes(prompt, t):
+        console.print(note, style="yellow")
+    console.print()
+    console.print(bars(seen, t, "#" if console.options.ascii_only else "█"))
+    if options.han:
+        console.print(t["left_out"].format(share=f"{seen.left_out:.2%}"))
+
+
+def model_for(prompt: str, language: str) -> str:
+    """The poet for Chinese, the storyteller for anything else."""
+    chinese = HAN.search(prompt) if prompt.strip() else language == "zh"
+    return "poet" if chinese else "storyteller"
+
+
+def label(token: Token) -> str:
+    """Quoted, so that spaces show and control characters stay harmless."""
+    if token.kind == "bytes":
+        return f"<{token.text}>"
+    return repr(token.text) if token.kind == "text" else token.text
+
+
+def notes(prompt: Prompt, t: Words) -> Iterator[str]:
+    changed = [token for token in prompt.tokens if token.typed]
+    unknown = {repr(token.typed): None for token in changed if token.kind == "unknown"}
+    folded = {
+        f"{token.typed!r} → {token.text!r}": None for token in changed if token.kind == "text"
+    }
+    if prompt.dropped:
+        yield t["dropped"].format(count=prompt.dropped)
+    if unknown:
+        yield t["unknown"].format(list=" ".join(unknown))
+    if folded:
+        yield t["folded"].format(list=", ".join(folded))
+
+
+def bars(seen: Observation, t: Words, block: str) -> Table:
+    rows = [(label(c), str(c.id), c.probability) for c in seen.candidates]
+    table = Table(t["token"], box=None, header_style="dim")
+    table.add_column(t["id"], justify="right", style="dim")
+    table.add_column(t["probability"], justify="right")
+    table.add_column(style="cyan", no_wrap=True)
+    for name, id, probability in [*rows, (t["others"], "", seen.rest)]:
+        table.add_row(name, id, f"{probability:.2%}", block * round(BAR * probability))
+    return table

@@ -1,0 +1,1 @@
+"""Turn the Markdown files in webapp/lessons into pages."""

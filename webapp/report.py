@@ -1,0 +1,22 @@
+"""An observation as JSON, the same over HTTP and in the terminal."""
+
+from typing import Any
+
+from model.loading import Model
+from model.observe import Observation
+
+
+def report(model: Model, seen: Observation) -> dict[str, Any]:
+    return {
+        "model": model.id,
+        "text": seen.prompt.text,
+        "tokens": seen.prompt.tokens,
+        "dropped": seen.prompt.dropped,
+        "dropped_text": seen.prompt.dropped_text,
+        "ignored": seen.prompt.ignored,
+        "position": seen.position,
+        "candidates": seen.candidates,
+        "rest": seen.rest,
+        "left_out": seen.left_out,
+        "attention": seen.attention,
+    }

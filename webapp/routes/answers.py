@@ -1,0 +1,50 @@
+"""The forms that an answer takes: JSON, a raw array, or a refusal."""
+
+import numpy as np
+import orjson
+from flask import Blueprint, Response, render_template, request
+from werkzeug.exceptions import HTTPException, MethodNotAllowed
+
+from model.ops import Array
+from model.refusal import Refusal
+from webapp.context import language, services
+from webapp.errors import AppRefusal
+
+blueprint = Blueprint("answers", __name__)
+
+HTTP_CODES = {404: "not_found", 405: "wrong_method", 413: "body_too_large", 500: "server_fault"}
+
+
+def as_json(body: object, status: int = 200) -> Response:
+    data = orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)
+    return Response(data, status, mimetype="application/json")
+
+
+def as_bytes(array: Array) -> Response:
+    """Little-endian and row-major, with the shape in a header."""
+    data = np.asarray(array, array.dtype.newbyteorder("<")).tobytes()
+    shape = ",".join(map(str, array.shape))
+    return Response(data, mimetype="application/octet-stream", headers={"X-Shape": shape})
+
+
+@blueprint.app_errorhandler(Refusal)
+def refuse(refusal: Refusal) -> Response:
+    status = 404 if refusal.code == "unknown_model" else 400
+    if isinstance(refusal, AppRefusal):
+        status = refusal.status
+    message = refusal.message(language())
+    if request.path.startswith("/api/"):
+        return as_json({"error": {"code": refusal.code, "message": message}}, status)
+    if refusal.code == "unknown_host":  # a page's styles and scripts would be refused as well
+        return Response(message, status, mimetype="text/plain")
+    return Response(render_template("error.html", status=status, message=message), status)
+
+
+@blueprint.app_errorhandler(HTTPException)
+def refuse_http(error: HTTPException) -> Response:
+    status = error.code or 500
+    code = HTTP_CODES.get(status, "bad_request")
+    response = refuse(AppRefusal(code, status, limit=services().limits.body_bytes))
+    if isinstance(error, MethodNotAllowed):
+        response.allow.update(error.valid_methods or [])
+    return response

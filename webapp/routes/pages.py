@@ -1,0 +1,64 @@
+"""The pages. Each is complete HTML; scripts then bring its panel and figures to life."""
+
+from typing import Any
+
+from flask import Blueprint, Response, abort, redirect, render_template, request, url_for
+from werkzeug.wrappers import Response as Redirect
+
+from webapp.context import language, services
+from webapp.course.lessons import all_lessons, find_lesson
+from webapp.language import LANGUAGES, words
+
+blueprint = Blueprint("pages", __name__)
+
+YEAR = 365 * 24 * 60 * 60
+
+
+@blueprint.app_context_processor
+def shared_by_all_pages() -> dict[str, Any]:
+    lang = language()
+    return {
+        "lang": lang,
+        "other_lang": next(name for name in LANGUAGES if name != lang),
+        "t": words("pages", lang),
+        "for_scripts": {
+            "root": request.script_root,
+            "lang": lang,
+            "words": words("scripts", lang),
+            "models": services().catalogue.listing(lang),
+        },
+    }
+
+
+@blueprint.url_defaults
+def keep_language(endpoint: str, values: dict[str, Any]) -> None:
+    values.setdefault("lang", language())
+
+
+@blueprint.after_request
+def remember_language(response: Response) -> Response:
+    if request.args.get("lang") in LANGUAGES:
+        response.set_cookie("lang", language(), max_age=YEAR, httponly=True, samesite="Lax")
+    response.vary.update(["Accept-Language", "Cookie"])
+    return response
+
+
+@blueprint.get("/")
+def home() -> str:
+    return render_template("home.html", lessons=all_lessons(language()))
+
+
+@blueprint.get("/observe")
+def observe() -> str:
+    return render_template("observe.html")
+
+
+@blueprint.get("/lessons")
+def first_lesson() -> Redirect:
+    return redirect(url_for(".lesson", number=all_lessons(language())[0].number))
+
+
+@blueprint.get("/lessons/<int:number>")
+def lesson(number: int) -> str:
+    found = find_lesson(number, language()) or abort(404)
+    return render_template("lesson.html", lesson=found, lessons=all_lessons(language()))
