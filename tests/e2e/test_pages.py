@@ -1,0 +1,93 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from model.observe import observe
+from tests.e2e.panel import link
+from tests.texts import COUPLET, DOBBLE, GIRL, LONG_STORY, WHOLE_QILU
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
+PAGES = ["/", "/observe", "/lessons/15"]
+
+
+def serious_findings(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    return [(v["id"], node["html"], node["failureSummary"]) for v in serious for node in v["nodes"]]
+
+
+@pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize(
+    ("language", "theme", "device"),
+    [("en", "light", {}), ("zh", "dark", PROJECTOR), ("en", "dark", PHONE), ("zh", "light", PHONE)],
+    ids=["wide", "projector", "phone-en", "phone-zh"],
+)
+def test_pages_fit_and_have_no_serious_axe_finding(visit, path, language, theme, device):
+    panel = visit(f"{path}?lang={language}", color_scheme=theme, reduced_motion="reduce", **device)
+    assert not panel.overflows()
+    assert serious_findings(panel.page) == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_notes_and_masked_tokens_have_no_serious_axe_finding(visit, theme):
+    panel = visit(link(model="poet", prompt="春" * 70 + "牀 Zoë", position=40), color_scheme=theme)
+    for summary in panel.page.locator("summary").all():
+        summary.click()
+    assert serious_findings(panel.page) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "prompt"),
+    [
+        ("poet", WHOLE_QILU),
+        ("poet", "春" * 99),
+        ("storyteller", LONG_STORY),
+        ("storyteller", "🦊" * 99),
+    ],
+    ids=range(4),
+)
+def test_own_prompts_work_on_a_phone(visit, models, name, prompt):
+    panel = visit(link(model=name, layer=2, head=2), **PHONE).enter(prompt)
+    panel.shows(observe(models[name], prompt), 2, 2)
+    assert not panel.overflows()
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_first_visit_is_under_300_kb_and_holds_still(visit, path):
+    page = visit(path).page
+    page.wait_for_load_state("networkidle")
+    sizes = page.evaluate("performance.getEntries().map((entry) => entry.transferSize ?? 0)")
+    assert 50_000 < sum(sizes) < 300_000
+    shift = page.evaluate(
+        """() => {
+            const observer = new PerformanceObserver(() => {});
+            observer.observe({ type: "layout-shift", buffered: true });
+            return observer.takeRecords().reduce((sum, shift) => sum + shift.value, 0);
+        }"""
+    )
+    assert shift < 0.05
+
+
+def test_home_shows_a_real_result_on_its_first_screen(visit, poet, storyteller):
+    panel = visit("/?lang=zh", **PHONE)
+    panel.shows_bars(observe(poet, COUPLET, top=5))
+    expect(panel.bars.first).to_be_in_viewport()
+    panel = visit("/").enter(f"{GIRL} she")
+    panel.page.get_by_role("link", name="See every head").click()
+    expect(panel.head(4, 1)).to_be_checked()
+    panel.shows(observe(storyteller, f"{GIRL} she"), 4, 1)
+    panel.page.goto("/")
+    panel.page.get_by_role("link", name="A head that copies names").click()
+    expect(panel.head(5, 7)).to_be_checked()
+    panel.shows(observe(storyteller, DOBBLE), 5, 7)
+
+
+def test_a_chosen_theme_repaints_and_lasts(visit):
+    page = visit("/observe", color_scheme="light").page
+    cell = page.locator("[data-cell='0,0']")
+    light = cell.get_attribute("fill")
+    page.locator("#theme").click()
+    expect(cell).not_to_have_attribute("fill", light)
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
