@@ -35,9 +35,9 @@ def gelu(x: Array) -> Array:
 
 
 def silu(x: Array) -> Array:
-    """x * sigmoid(x), written with tanh because exp(-x) overflows."""
-    half = 0.5 * x
-    return half + half * np.tanh(half)
+    """x * sigmoid(x): another smooth max(0, x)."""
+    with np.errstate(over="ignore"):  # far below 0, x / inf is the right answer
+        return x / (1 + np.exp(-x))
 
 
 def softmax(scores: Array) -> Array:
@@ -51,7 +51,7 @@ def softmax(scores: Array) -> Array:
 def causal_mask(scores: Array, positions: Array) -> Array:
     """Hide from each query [T] the keys that come after it: softmax turns -inf into 0."""
     later = np.arange(scores.shape[-1]) > positions[:, None]  # [T, keys]
-    return scores + np.where(later, -np.inf, 0).astype(scores.dtype)
+    return scores + np.where(later, np.float32(-np.inf), 0)
 
 
 def rotate(x: Array, positions: Array, base: float) -> Array:

@@ -36,21 +36,31 @@ class Trace:
 
 def run(model: Model, ids: Ids, off: Heads = (), earlier: Trace | None = None) -> Trace:
     """One forward pass, over the tokens that `earlier` has not already read."""
-    layers = model.config.layers
-    rows, cache = [], empty_cache(layers)
+    config = model.config
+    known, old_rows, cache = 0, [], empty_cache(config.layers)
     if earlier:
         known = min(shared_start(earlier.ids, ids), len(ids) - 1)
-        rows, cache = earlier.rows[:known], [block.first(known) for block in earlier.cache]
+        old_rows, cache = earlier.rows[:known], [block.first(known) for block in earlier.cache]
 
-    seen: dict[str, Array] = {}
+    heads = (config.layers, config.heads)
+    new_rows = [np.empty((*heads, t + 1), np.float32) for t in range(known, len(ids))]
     edits = {(layer, head): taps.switch_off(layer, head) for layer, head in off}.values()
-    tap = taps.chain([*edits, taps.record(seen, "*.attention"), taps.last_token_only(layers)])
-    known = len(rows)
-    logits = forward(np.array([ids[known:]]), model.weights, model.config, tap, cache)
+    tap = taps.chain([*edits, fill_rows(new_rows), taps.last_token_only(config.layers)])
+    logits = forward(np.array([ids[known:]]), model.weights, config, tap, cache)
+    return Trace(model, ids, logits[0, -1], old_rows + new_rows, cache)
 
-    attention = np.concatenate(list(seen.values()))  # [L, H, new tokens, T]
-    rows += [attention[:, :, t - known, : t + 1].copy() for t in range(known, len(ids))]
-    return Trace(model, ids, logits[0, -1], rows, cache)
+
+def fill_rows(rows: list[Array]) -> taps.Tap:
+    """Copy out each layer's attention as it goes by, without the masked half."""
+
+    def tap(name: str, value: Array) -> Array:
+        if name.endswith(".attention"):  # [1, H, new tokens, T]
+            layer = int(name.split(".")[1])
+            for row, weights in zip(rows, value[0].swapaxes(0, 1), strict=True):
+                row[layer] = weights[:, : row.shape[-1]]
+        return value
+
+    return tap
 
 
 def shared_start(a: Ids, b: Ids) -> int:

@@ -8,6 +8,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+import psutil
+
 from scripts.chromium import LAN_NAME
 
 GLASSGPT = (sys.executable, "-m", "webapp")
@@ -33,4 +35,6 @@ def serving(command: Sequence[str] = GLASSGPT, **options: Any) -> Iterator[Runni
             assert address, "the server did not start"
             yield Running(int(address[1]), process.pid)
         finally:
+            for child in psutil.Process(process.pid).children(recursive=True):
+                child.terminate()  # run.py, and launchers on Windows, start the server as a child
             process.terminate()

@@ -1,6 +1,5 @@
 """What a route may ask about the app and the request that it is serving."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 
 from flask import current_app, request
@@ -18,8 +17,7 @@ class Services:
         self.limits = limits
         self.catalogue = Catalogue()
         self.tracer = Tracer(limits.cache_megabytes * 1_000_000)
-        # More passes at once than cores would only use more memory.
-        self.workers = ThreadPoolExecutor(min(4, os.cpu_count() or 1), "model")
+        self.workers = ThreadPoolExecutor(limits.model_threads, "model")
 
 
 def services() -> Services:

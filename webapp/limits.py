@@ -14,7 +14,8 @@ class Limits:
     prompt_characters: int = 20_000
     observe_tokens: int = WINDOW
     body_bytes: int = 1_000_000
-    cache_megabytes: int = 48
+    cache_megabytes: int = 32
+    model_threads: int = 2
     server_threads: int = 32
 
     def check_prompt(self, length: int) -> None:
@@ -31,7 +32,7 @@ def limits_from_environment() -> Limits:
     for limit in fields(Limits):
         name = variable_for(limit.name)
         value = os.environ.get(name, str(limit.default)).strip()
-        if not (value.isdecimal() and int(value) >= 2):
+        if not (value.isdecimal() and int(value) >= 1):
             raise AppRefusal("bad_setting", name=name, value=value)
         chosen[limit.name] = int(value)
     return Limits(**chosen)

@@ -61,7 +61,8 @@ class Panel:
         assert [float(p.strip("<>%")) / 100 for p in printed] == pytest.approx(chances, abs=6e-4)
         lengths = self.page.locator(".bar .fill").evaluate_all(
             """async (fills) => {
-                await Promise.allSettled(fills.flatMap(f => f.getAnimations()).map(a => a.finished));
+                const moving = fills.flatMap((fill) => fill.getAnimations());
+                await Promise.allSettled(moving.map((animation) => animation.finished));
                 const width = (element) => element.getBoundingClientRect().width;
                 return fills.map((fill) => width(fill) / width(fill.parentNode));
             }"""

@@ -1,6 +1,7 @@
 """`glassgpt serve`: run the app in a real WSGI server."""
 
 import errno
+import os
 import socket
 import threading
 import webbrowser
@@ -35,6 +36,8 @@ def listen(host: str, port: int, limits: Limits, allowed_hosts: list[str]) -> Se
     server = Server((host, port), app, limits.server_threads, request_queue_size=256)
     server.keep_alive_conn_limit = 256  # each browser keeps several connections; the default is 10
     server.max_request_header_size = limits.body_bytes
+    if os.name == "nt":  # there a kept connection is noticed only when select() next times out
+        server.expiration_interval = 0.01
     try:
         server.prepare()
     except (OSError, UnicodeError):

@@ -10,7 +10,8 @@ from model.trace import Trace
 from webapp.context import language, services
 from webapp.report import report
 from webapp.routes.answers import as_bytes, as_json
-from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest, read_body
+from webapp.routes.queue import on_worker
+from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest
 
 blueprint = Blueprint("observe", __name__, url_prefix="/api")
 
@@ -21,45 +22,47 @@ def list_models() -> Response:
 
 
 @blueprint.post("/observe")
-def observe_prompt() -> Response:
-    app, body = services(), read_body(ObserveRequest)
+@on_worker(ObserveRequest)
+def observe_prompt(body: ObserveRequest) -> Response:
     model, prompt = prompt_of(body)
-    seen = app.workers.submit(
-        observe,
+    seen = observe(
         model,
         prompt,
         top=body.top,
         position=body.position,
         scope=body.scope,
         off=body.off,
-        tracer=app.tracer,
-    ).result()
-    better_reader = app.catalogue.better_reader(model, prompt)
+        tracer=services().tracer,
+    )
+    better_reader = services().catalogue.better_reader(model, prompt)
     return as_json(report(model, seen) | {"better_reader": better_reader})
 
 
 @blueprint.post("/attention/thumbnails")
-def attention_thumbnails() -> Response:
-    return as_bytes(maps.thumbnails(trace_of(read_body(PromptRequest))))
+@on_worker(PromptRequest)
+def attention_thumbnails(body: PromptRequest) -> Response:
+    return as_bytes(maps.thumbnails(trace_of(body)))
 
 
 @blueprint.post("/attention/layer")
-def attention_layer() -> Response:
-    body = read_body(LayerRequest)
+@on_worker(LayerRequest)
+def attention_layer(body: LayerRequest) -> Response:
     return as_bytes(maps.triangle(trace_of(body), body.layer))
 
 
 def prompt_of(body: PromptRequest) -> tuple[Model, Prompt]:
-    app = services()
-    model = app.catalogue.get(body.model)
-    app.limits.check_prompt(len(body.source) + len(body.add))
-    window = app.limits.observe_tokens
+    model, limits = services().catalogue.get(body.model), services().limits
+    limits.check_prompt(len(body.source) + len(body.add))
     return model, read_prompt(
-        model, body.source, form=body.form, keep=body.keep, add=body.add, window=window
+        model,
+        body.source,
+        form=body.form,
+        keep=body.keep,
+        add=body.add,
+        window=limits.observe_tokens,
     )
 
 
 def trace_of(body: PromptRequest) -> Trace:
-    app = services()
     model, prompt = prompt_of(body)
-    return app.workers.submit(app.tracer.trace, model, prompt.ids, body.off).result()
+    return services().tracer.trace(model, prompt.ids, body.off)

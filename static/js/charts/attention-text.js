@@ -1,9 +1,9 @@
-import { Drawing } from "../lib/drawing.js";
 import { range, shortWeight, weight } from "../lib/format.js";
 import { heat } from "../lib/heat.js";
 import { html, nothing, render, svg } from "../lib/html.js";
 import { t } from "../lib/page.js";
 import { grouped, label, plainLabel } from "./labels.js";
+import { TokenDrawing } from "./token-drawing.js";
 
 /** @import { Token } from "../lib/types.js" */
 
@@ -14,9 +14,9 @@ const ROOMY = 34; // tokens; past this the tiles shrink and lose their numbers
 /**
  * One head's attention from one token, on the text itself. Emits `position`.
  * `weights` runs up to that token; `next` is the likeliest token after the text, if known.
- * @extends {Drawing<{tokens: Token[], weights: number[], lines: boolean, next: Token | null}>}
+ * @extends {TokenDrawing<{tokens: Token[], weights: number[], lines: boolean, next: Token | null}>}
  */
-class AttentionText extends Drawing {
+class AttentionText extends TokenDrawing {
   template() {
     const { tokens, lines, next } = this.data;
     const rows = lines ? verseLines(tokens) : [range(tokens.length)];

@@ -40,7 +40,7 @@ class CandidateBars extends Drawing {
 
 /** @param {number} probability */
 const length = (probability) =>
-  html`<span class="track"><span class="fill" style="width: ${100 * probability}%"></span></span>
+  html`<span class="track"><span class="fill" style="scale: ${probability} 1"></span></span>
     <span class="value">${percent(probability)}</span>`;
 
 customElements.define("candidate-bars", CandidateBars);

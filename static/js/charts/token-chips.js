@@ -1,17 +1,17 @@
-import { Drawing } from "../lib/drawing.js";
 import { range } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
 import { move } from "../lib/keys.js";
 import { t } from "../lib/page.js";
 import { grouped, label, plainLabel, visible } from "./labels.js";
+import { TokenDrawing } from "./token-drawing.js";
 
 /** @import { Token } from "../lib/types.js" */
 
 /**
  * The prompt as the model reads it. Emits `position`.
- * @extends {Drawing<{tokens: Token[], position: number}>}
+ * @extends {TokenDrawing<{tokens: Token[], position: number}>}
  */
-class TokenChips extends Drawing {
+class TokenChips extends TokenDrawing {
   template() {
     const { tokens } = this.data;
     return html`<div class="chips" role="radiogroup" aria-label=${t("tokens")} @keydown=${this.#key}>

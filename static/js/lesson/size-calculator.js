@@ -120,7 +120,7 @@ function flow({ config, stages, parameters }) {
           held
             ? html`${count(held)}
               <span class="track" title=${percent(held / parameters)}>
-                <span class="fill" style="width: ${(100 * held) / parameters}%"></span>
+                <span class="fill" style="scale: ${held / parameters} 1"></span>
               </span>`
             : html`<small>${none}</small>`
         }

@@ -35,7 +35,25 @@ export class Drawing extends HTMLElement {
     const before = this.#data;
     this.#data = data;
     const keys = /** @type {(keyof Data)[]} */ (Object.keys(data));
-    if (!before || keys.some((key) => data[key] !== before[key])) this.redraw();
+    if (before && keys.every((key) => data[key] === before[key])) return;
+    if (before && this.canWait(before)) this.#redrawAfterPaint();
+    else this.redraw();
+  }
+
+  /** Is this change so large that the rest of the page should be painted first? @param {Data} _before */
+  canWait(_before) {
+    return false;
+  }
+
+  #redrawAfterPaint() {
+    if (this.ariaBusy) return;
+    this.ariaBusy = "true";
+    requestAnimationFrame(() =>
+      setTimeout(() => {
+        this.ariaBusy = null;
+        this.redraw();
+      }),
+    );
   }
 
   /** In pixels; 0 until the element has been laid out. */

@@ -2,7 +2,7 @@
 
 import { KEYS } from "./view.js";
 
-const REWRITE_MS = 120; // Safari and Chrome refuse to rewrite the address much faster
+const PAUSE_MS = 300; // rewriting the address is slow, and browsers limit how often it is done
 
 /** What the address says about the view; null if it says nothing. */
 export function readAddress() {
@@ -28,7 +28,8 @@ export function writeAddress(params, gesture) {
   url.hash = String(params);
   if (gesture && gesture === lastGesture) {
     unwritten = url;
-    if (!timer) rewrite();
+    clearTimeout(timer);
+    timer = setTimeout(rewrite, PAUSE_MS);
   } else {
     rewrite();
     if (url.href !== location.href) history.pushState(null, "", url);
@@ -37,12 +38,11 @@ export function writeAddress(params, gesture) {
 }
 
 function rewrite() {
-  clearTimeout(timer);
-  timer = unwritten ? setTimeout(rewrite, REWRITE_MS) : 0;
   if (unwritten) history.replaceState(null, "", unwritten);
   unwritten = null;
 }
 
+addEventListener("blur", rewrite); // on the way to the address bar
 addEventListener("popstate", () => {
   unwritten = null;
   lastGesture = undefined;

@@ -6,7 +6,7 @@ import { postBytes } from "../lib/api.js";
 /** @import { Token } from "../lib/types.js" */
 /** @import { Shown } from "./observe-panel.js" */
 
-const TYPING_PAUSE_MS = 150;
+const TYPING_PAUSE_MS = 300;
 
 /** One prompt's matrices: thumbnails of every head, and exact weights for some layers. */
 export class Maps {

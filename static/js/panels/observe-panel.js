@@ -21,6 +21,8 @@ import { fromParams, readingOf, toParams, withModel, withPrompt, withToken } fro
 /** @import { Reading, View } from "./view.js" */
 /** @typedef {{view: View, model: Model, reading: Reading, observation: Observation}} Shown */
 
+const SLOW_MS = 500;
+
 /** The request that a view needs; its layer and head need none. @param {View} view */
 const questionOf = (view) => ({ ...readingOf(view), position: view.position, scope: view.scope });
 
@@ -36,6 +38,7 @@ class ObservePanel extends HTMLElement {
   #text = ""; // in the prompt box
   #typing = false;
   #missingModel = "";
+  #slowTimer = 0;
   /** @type {Shown | null} the latest answer, which trails the view by one request */
   #shown = null;
   /** @type {ApiError | null} */
@@ -167,8 +170,16 @@ class ObservePanel extends HTMLElement {
 
   #draw() {
     this.ariaBusy = String(this.#answers.busy);
+    this.#fadeIfSlow(this.#answers.busy);
     this.classList.toggle("failed", this.#error !== null);
     render(this.#template(), this, { host: this });
+  }
+
+  /** @param {boolean} waiting */
+  #fadeIfSlow(waiting) {
+    clearTimeout(this.#slowTimer);
+    if (waiting) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
+    else this.classList.remove("slow");
   }
 
   #template() {

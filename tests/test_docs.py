@@ -1,0 +1,72 @@
+"""The documentation's examples run, and it leaves nothing out."""
+
+import re
+import subprocess
+import sys
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from model import taps
+from model.gpt import forward
+from webapp import cli
+from webapp.app import create_app
+from webapp.limits import Limits, variable_for
+
+ROOT = Path(__file__).parent.parent
+PATTERNS = ["*.md", "docs/*.md", "model/**/*.md", "scripts/**/*.md", "webapp/lessons/*/*.md"]
+PAGES = {
+    file.relative_to(ROOT).as_posix(): file.read_text("utf-8")
+    for pattern in PATTERNS
+    for file in ROOT.glob(pattern)
+}
+
+
+@pytest.mark.parametrize("name", [name for name, text in PAGES.items() if "```python" in text])
+def test_python_examples_print_what_they_say(name, capsys):
+    for code in re.findall(r"```python\n(.*?)```", PAGES[name], re.DOTALL):
+        exec(code, {})
+        assert capsys.readouterr().out.splitlines() == re.findall(r"print\(.*\)  # (.*)", code)
+
+
+def test_links_lead_somewhere():
+    for name, text in PAGES.items():
+        for target in re.findall(r"\]\(([\w./-]+)[#)]", text):
+            assert ((ROOT / name).parent / target).exists(), (name, target)
+
+
+def test_every_setting_is_documented_with_its_default():
+    for limit in fields(Limits):
+        assert f"| `{variable_for(limit.name)}` | {limit.default:,} |" in PAGES["docs/running.md"]
+
+
+@pytest.mark.parametrize("command", cli.COMMANDS)
+def test_every_option_is_documented(command, capsys):
+    with pytest.raises(SystemExit):
+        cli.parse([command, "--help"])
+    for option in set(re.findall(r"--[a-z-]{3,}", capsys.readouterr().out)) - {"--help"}:
+        assert f"`{option}" in PAGES["docs/running.md"]
+
+
+def test_every_route_is_documented():
+    for rule in create_app().url_map.iter_rules():
+        assert not rule.rule.startswith("/api/") or f" {rule.rule}`" in PAGES["docs/api.md"]
+
+
+def test_every_tap_is_documented(poet):
+    seen = {}
+    forward(np.array([[1]]), poet.weights, poet.config, taps.record(seen))
+    for name in seen:
+        assert f"`{name.split('.')[-1]}`" in PAGES["docs/architecture.md"]
+
+
+@pytest.mark.parametrize(
+    ("module", "absent"),
+    [("model.gpt", {"tokenizers", "safetensors", "flask"}), ("model.observe", {"flask", "webapp"})],
+)
+def test_imports_run_one_way(module, absent):
+    code = f"import sys, {module}; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert absent.isdisjoint(loaded)
