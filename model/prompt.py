@@ -29,21 +29,19 @@ def read_prompt(
     source: str | Sequence[int],
     *,
     form: str | None = None,
-    keep: int | None = None,
     add: Sequence[int] = (),
     window: int = WINDOW,
 ) -> Prompt:
-    """Read text or raw ids: the first `keep` tokens of it, then the ids in `add`.
+    """Read text or raw ids, then the ids in `add`.
 
     Added ids are not tokenized again, which could merge them with their neighbours.
     """
     tokenizer = model.tokenizer
     if isinstance(source, str):
-        typed, kept = cut(source, tokenizer.encode(source), keep)
-        add = list(add)
+        typed, encoded, add = source, tokenizer.encode(source), list(add)
     else:
-        typed, kept, add = "", Encoding([], []), [*source[:keep], *add]
-    ids = kept.ids + add
+        typed, encoded, add = "", Encoding([], []), [*source, *add]
+    ids = encoded.ids + add
     check_ids(ids, model.config.vocabulary)
     if form is not None:
         ids = with_form(tokenizer, ids, form)
@@ -51,13 +49,13 @@ def read_prompt(
     start = int(tokenizer.opens_text(ids[0]))  # 1 if there is a start token, which always stays
     newest = start + max(0, len(ids) - min(window, model.config.context))
     tokens = describe(tokenizer, ids[newest:], before=ids[:newest])
-    for token, (left, right) in zip(tokens, kept.spans[newest:], strict=False):
+    for token, (left, right) in zip(tokens, encoded.spans[newest:], strict=False):
         if token.kind != "bytes" and typed[left:right] != token.text:
             token.typed = typed[left:right]
 
-    text = typed + spell(tokenizer, add, before=kept.ids)
-    if newest < len(kept.spans):
-        dropped_text = typed[: kept.spans[newest][0]] if newest > start else ""
+    text = typed + spell(tokenizer, add, before=encoded.ids)
+    if newest < len(encoded.spans):
+        dropped_text = typed[: encoded.spans[newest][0]] if newest > start else ""
     else:
         dropped_text = spell(tokenizer, ids[:newest])
     return Prompt(
@@ -65,15 +63,21 @@ def read_prompt(
         text=text,
         dropped=newest - start,
         dropped_text=dropped_text,
-        ignored=count_ignored(typed, kept),
+        ignored=count_ignored(typed, encoded),
     )
 
 
-def cut(text: str, encoding: Encoding, keep: int | None) -> tuple[str, Encoding]:
-    """The first `keep` tokens, and the whole characters that they came from."""
-    if keep is None or keep >= len(encoding.ids):
-        return text, encoding
-    return text[: encoding.spans[keep][0]], Encoding(encoding.ids[:keep], encoding.spans[:keep])
+def cut_after(model: Model, text: str, add: Sequence[int], count: int) -> tuple[str, list[int]]:
+    """The text and added ids that read as exactly the first `count` tokens of these."""
+    whole = model.tokenizer.encode(text)
+    if count >= len(whole.ids):
+        return text, list(add[: count - len(whole.ids)])
+    # A cut inside a character or a run of spaces would read differently, so step back from it.
+    for start, _ in reversed(whole.spans[: count + 1]):
+        ids = model.tokenizer.encode(text[:start]).ids
+        if len(ids) <= count and ids == whole.ids[: len(ids)]:
+            break
+    return text[:start], whole.ids[len(ids) : count]
 
 
 def check_ids(ids: Sequence[int], vocabulary: int) -> None:

@@ -6,7 +6,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from contextlib import suppress
 from importlib import import_module, metadata
-from typing import Any
+from typing import Any, NoReturn
 
 from model.refusal import Refusal
 from webapp.language import LANGUAGES, system_language, words
@@ -42,8 +42,12 @@ def parse(arguments: list[str]) -> Namespace:
 
 
 def make_parser(t: dict[str, Any]) -> ArgumentParser:
+    class Parser(ArgumentParser):
+        def error(self, message: str) -> NoReturn:  # argparse's own words are English
+            super().error(t["mistake"].format(cause=message))
+
     about = t["help"]
-    parser = ArgumentParser("glassgpt", description=about["glassgpt"], epilog=about["lang"])
+    parser = Parser("glassgpt", description=about["glassgpt"], epilog=about["lang"])
     parser.add_argument("--version", action="version", version=metadata.version("glassgpt"))
     commands = parser.add_subparsers(dest="command", required=True)
     serve, observe = (

@@ -26,7 +26,6 @@ class PromptRequest(Schema):
     prompt: str | None = None
     ids: list[Integer] | None = None
     form: Name | None = None
-    keep: Annotated[int, Field(ge=1)] | None = None
     add: list[Integer] = []
     off: list[tuple[Integer, Integer]] = []
 

@@ -12,8 +12,11 @@ addEventListener("click", (event) => {
   target.scrollIntoView();
 });
 
-// The other language opens on the same view.
+// The other language, and the observe page, open on the same view.
 addEventListener("viewchange", (event) => {
-  const link = /** @type {HTMLAnchorElement} */ (document.getElementById("language"));
-  link.hash = /** @type {CustomEvent<string>} */ (event).detail;
+  for (const link of document.querySelectorAll("a[data-keeps-view]")) {
+    /** @type {HTMLAnchorElement} */ (link).hash = /** @type {CustomEvent<string>} */ (
+      event
+    ).detail;
+  }
 });

@@ -90,3 +90,9 @@ def test_verse_stands_line_under_line(visit):
     assert abs(down) < 1 < across
     assert panel.address["lines"] == "0"
     expect(panel.page.get_by_text("A large weight is not a cause.")).to_be_visible()
+
+
+def test_rhymes_stay_in_one_column_when_the_first_character_is_dropped(visit):
+    page = visit(link(model="poet", prompt=WHOLE_QILU)).page
+    lefts = {page.locator(".tile", has_text=c).first.bounding_box()["x"] for c in "哀回来台杯"}
+    assert max(lefts) - min(lefts) < 1

@@ -128,6 +128,7 @@ def test_a_slow_answer_never_replaces_a_newer_one(visit, storyteller):
 @pytest.mark.parametrize("lost", ["**/api/**", "**/api/attention/layer*"])
 def test_a_lost_connection_is_explained_and_recovered_from(visit, storyteller, lost):
     panel = visit("/observe", failing_requests=True)
+    panel.page.wait_for_load_state("networkidle")  # neighbouring layers are fetched ahead
     panel.page.route(lost, lambda route: route.abort())
     panel.box.fill(f"{GIRL} she")
     expect(panel.problem).to_contain_text("did not answer")
@@ -136,3 +137,15 @@ def test_a_lost_connection_is_explained_and_recovered_from(visit, storyteller, l
     expect(panel.problem).to_have_count(0)
     panel.shows(observe(storyteller, f"{GIRL} she"), 4, 1)
     expect(panel.readout).to_contain_text("␣she")
+
+
+def test_verse_without_punctuation_gets_advice(visit):
+    panel = visit(link(model="poet", prompt="白日依山尽\n黄河入海"))
+    expect(panel.notes).to_contain_text("End each line with a comma")
+
+
+def test_a_stalled_server_is_mentioned(visit):
+    panel = visit("/observe")
+    panel.page.route("**/api/observe*", lambda route: None)
+    panel.box.fill("Once")
+    expect(panel.page.get_by_text("Waiting for the server")).to_be_visible()

@@ -50,6 +50,8 @@ def test_the_calculator(visit):
     expect(total).to_have_text(f"{4_877_312 + 789_760:,}")
     figure.get_by_role("switch").click()
     expect(total).to_have_text(f"{4_877_312 + 789_760 + 6646 * 256:,}")
+    figure.locator("[name=tokens]").press("End")
+    expect(figure).to_contain_text("[1, 4, 64, 64]")
     figure.locator("[name=heads]").press("ArrowLeft")
     expect(figure.get_by_role("alert")).to_contain_text("equally among 3 heads")
 
@@ -66,3 +68,15 @@ def test_on_a_phone_the_panel_is_a_sheet(visit, poet):
     question.get_by_role("button").nth(1).tap()
     question.locator(".look").tap()
     expect(panel.bars.first).to_be_in_viewport()
+    panel.page.go_back()
+    expect(panel.box).to_be_hidden()
+
+
+def test_back_changes_the_view_and_not_the_place_in_the_text(visit):
+    panel = visit("/lessons/15")
+    panel.bars.first.click()
+    expect(panel.box).to_have_value("春江渺")
+    panel.page.evaluate("scrollTo(0, 2000)")
+    panel.page.go_back()
+    expect(panel.box).to_have_value("春江")
+    assert panel.page.evaluate("scrollY") == 2000

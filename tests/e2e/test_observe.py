@@ -74,6 +74,7 @@ def test_a_bar_at_an_earlier_token_branches_there(visit, poet):
     panel.bars.nth(1).click()
     panel.shows(observe(poet, f"青山{chosen}"), 4, 2)
     expect(panel.box).to_have_value(f"青山{chosen}")
+    assert panel.address["prompt"] == "青山"  # a link carries nothing that its sender cannot see
     panel.button("Undo").click()
     panel.shows(observe(poet, COUPLET, position=2), 4, 2)
     expect(panel.box).to_have_value(COUPLET)
@@ -133,3 +134,13 @@ def test_the_numbers_are_there_as_tables(visit, storyteller):
         cells = table.locator("td:last-child")
         expect(cells).to_have_count(len(numbers))
         assert list(map(float, cells.all_text_contents())) == pytest.approx(numbers, abs=1e-5)
+
+
+def test_a_visit_to_the_other_model_loses_nothing(visit):
+    panel = visit(link(layer=2, head=5))
+    panel.bars.first.click()
+    expect(panel.box).to_have_value(f"{GIRL} she")
+    for name in ("Poet Chinese verse", "Storyteller English stories"):
+        panel.button(name).click()
+        expect(panel.settled().box).to_have_value(f"{GIRL} she")
+    expect(panel.head(2, 5)).to_be_checked()

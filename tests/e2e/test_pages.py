@@ -91,3 +91,20 @@ def test_a_chosen_theme_repaints_and_lasts(visit):
     expect(cell).not_to_have_attribute("fill", light)
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+
+
+@pytest.mark.parametrize("device", [PROJECTOR, PHONE], ids=["projector", "phone"])
+def test_the_bars_are_in_sight_and_stay_under_the_pointer(visit, device):
+    panel = visit("/observe", **device)
+    expect(panel.bars.nth(9 if device is PROJECTOR else 4)).to_be_in_viewport()
+    place = panel.bars.first.bounding_box()
+    for _ in range(15):
+        panel.bars.first.click()
+        assert panel.settled().bars.first.bounding_box() == place
+
+
+def test_the_menu_takes_the_prompt_to_the_observe_page(visit):
+    panel = visit("/").enter("My own words")
+    panel.page.get_by_role("link", name="Observe", exact=True).click()
+    expect(panel.head(4, 1)).to_be_checked()
+    expect(panel.box).to_have_value("My own words")

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from model.prompt import read_prompt
+from model.prompt import cut_after, read_prompt
 from model.refusal import Refusal
 from model.tokens import describe, spell
 from tests.texts import WHOLE_QILU
@@ -38,10 +38,15 @@ def test_byte_level_text_round_trips_exactly(storyteller, text):
 
 
 @given(texts, st.data())
-def test_cutting_anywhere_and_adding_the_rest_gives_the_same_prompt(storyteller, text, data):
-    whole = read_prompt(storyteller, text)
-    keep = data.draw(st.integers(1, len(whole.ids)))
-    assert read_prompt(storyteller, text, keep=keep, add=whole.ids[keep:]) == whole
+def test_a_cut_reads_as_the_same_first_tokens_and_keeps_no_later_text(model, text, data):
+    whole = read_prompt(model, text, add=[20, 21])
+    count = data.draw(st.integers(1, len(whole.ids) + whole.dropped))
+    kept, add = cut_after(model, text, [20, 21], count)
+    assert (
+        model.tokenizer.encode(kept).ids + add
+        == [*model.tokenizer.encode(text).ids, 20, 21][:count]
+    )
+    assert text.startswith(kept)
 
 
 @given(st.lists(st.integers(0, 260), min_size=1, max_size=20))

@@ -171,7 +171,7 @@ anything = st.recursive(
     lambda inner: st.lists(inner, max_size=3),
     max_leaves=5,
 )
-READING = {"prompt": st.text(), "keep": small, "add": st.lists(small), "form": st.just("五绝")}
+READING = {"prompt": st.text(), "add": st.lists(small), "form": st.just("五绝")}
 ROUTES = {
     "observe": READING
     | {"top": small, "position": small, "off": st.lists(st.tuples(small, small))},

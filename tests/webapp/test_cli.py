@@ -52,6 +52,7 @@ def test_output_survives_a_narrow_encoding(encoding, shown):
         (["observe", "a", "--top", "0"], {"LC_ALL": "", "LANG": "zh_CN.UTF-8"}, "1 到 100"),
         (["observe", "abc"], {"GLASSGPT_PROMPT_CHARACTERS": "2"}, "the limit is 2"),
         (["observe", "a"], {"GLASSGPT_BODY_BYTES": "1MB"}, "GLASSGPT_BODY_BYTES must be"),
+        (["observe", "--lang", "zh"], {}, "参数有误"),
         (["--port", "70000"], {}, "from 0 to 65535"),
     ],
 )

@@ -46,8 +46,9 @@ def run(options: Namespace, limits: Limits) -> None:
 
 
 def model_for(prompt: str, language: str) -> str:
-    """The poet for Chinese, the storyteller for anything else."""
-    chinese = HAN.search(prompt) if prompt.strip() else language == "zh"
+    """The poet if most of the letters are Chinese; with no letters, the one for our language."""
+    letters, han = sum(map(str.isalpha, prompt)), sum(map(len, HAN.findall(prompt)))
+    chinese = 2 * han >= letters if letters else language == "zh"
     return "poet" if chinese else "storyteller"
 
 
@@ -66,6 +67,8 @@ def notes(prompt: Prompt, t: Words) -> Iterator[str]:
     }
     if prompt.dropped:
         yield t["dropped"].format(count=prompt.dropped)
+    if prompt.tokens[-1].text == " ":
+        yield t["space"]
     if unknown:
         yield t["unknown"].format(list=" ".join(unknown))
     if folded:

@@ -4,8 +4,8 @@ from flask import Blueprint, Response
 
 from model import maps
 from model.loading import Model
-from model.observe import observe
-from model.prompt import Prompt, read_prompt
+from model.observe import Observation, observe
+from model.prompt import Prompt, cut_after, read_prompt
 from model.trace import Trace
 from webapp.context import language, services
 from webapp.report import report
@@ -34,8 +34,11 @@ def observe_prompt(body: ObserveRequest) -> Response:
         off=body.off,
         tracer=services().tracer,
     )
-    better_reader = services().catalogue.better_reader(model, prompt)
-    return as_json(report(model, seen) | {"better_reader": better_reader})
+    extras = {
+        "better_reader": services().catalogue.better_reader(model, prompt),
+        "branch": branch_at(seen, model, body),
+    }
+    return as_json(report(model, seen) | extras)
 
 
 @blueprint.post("/attention/thumbnails")
@@ -57,10 +60,18 @@ def prompt_of(body: PromptRequest) -> tuple[Model, Prompt]:
         model,
         body.source,
         form=body.form,
-        keep=body.keep,
         add=body.add,
         window=limits.observe_tokens,
     )
+
+
+def branch_at(seen: Observation, model: Model, body: PromptRequest) -> dict[str, object] | None:
+    """The request that ends at the observed token, if there are tokens after it."""
+    if body.prompt is None or seen.position == len(seen.prompt.tokens) - 1:
+        return None
+    count = seen.position + 1 + (seen.prompt.dropped if seen.position else 0)
+    text, add = cut_after(model, body.prompt, body.add, count)
+    return {"prompt": text, "add": add}
 
 
 def trace_of(body: PromptRequest) -> Trace:

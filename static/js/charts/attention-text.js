@@ -1,7 +1,8 @@
 import { range, shortWeight, weight } from "../lib/format.js";
 import { heat } from "../lib/heat.js";
-import { html, nothing, render, svg } from "../lib/html.js";
+import { html, nothing, render } from "../lib/html.js";
 import { t } from "../lib/page.js";
+import { arc } from "./arcs.js";
 import { grouped, label, plainLabel } from "./labels.js";
 import { TokenDrawing } from "./token-drawing.js";
 
@@ -13,16 +14,19 @@ const ROOMY = 34; // tokens; past this the tiles shrink and lose their numbers
 
 /**
  * One head's attention from one token, on the text itself. Emits `position`.
- * `weights` runs up to that token; `next` is the likeliest token after the text, if known.
- * @extends {TokenDrawing<{tokens: Token[], weights: number[], lines: boolean, next: Token | null}>}
+ * `weights` runs up to that token; `next` is the likeliest token after the text, if known;
+ * `cut` says that the text has lost its beginning.
+ * @extends {TokenDrawing<{tokens: Token[], weights: number[], lines: boolean, next: Token | null, cut: boolean}>}
  */
 class AttentionText extends TokenDrawing {
   template() {
-    const { tokens, lines, next } = this.data;
+    const { tokens, lines, next, cut } = this.data;
     const rows = lines ? verseLines(tokens) : [range(tokens.length)];
     if (lines && next && endsLine(tokens[tokens.length - 1])) rows.push([]);
+    // What is left of a cut first line keeps its columns. Its row also holds the start token.
+    const lost = cut && rows.length > 2 ? Math.max(0, rows[1].length - rows[0].length + 1) : 0;
     const classes = `${lines ? "verse" : "prose"} ${tokens.length > ROOMY ? "dense" : ""}`;
-    return html`<div class="passage ${classes}" aria-hidden="true">
+    return html`<div class="passage ${classes}" style="--lost: ${lost}" aria-hidden="true">
         ${rows.map(
           (row, i) => html`<div class="line">
             ${grouped(tokens, row, (token, index) => this.#tile(token, index))}
@@ -61,13 +65,13 @@ class AttentionText extends TokenDrawing {
   }
 
   drawn() {
-    const { weights } = this.data;
+    const { weights, lines } = this.data;
     const tiles = /** @type {NodeListOf<HTMLElement>} */ (this.querySelectorAll("[data-index]"));
     const query = tiles[weights.length - 1];
     const arcs = strongest(weights)
       .filter((key) => weights[key] >= FAINTEST_ARC)
       .reverse()
-      .map((key) => arc(query, tiles[key], weights[key], query.offsetTop <= tiles[0].offsetTop));
+      .map((key) => arc(query, tiles[key], weights[key], { lines, first: tiles[0] }));
     render(arcs, /** @type {any} */ (this.querySelector(".arcs")));
   }
 }
@@ -96,26 +100,6 @@ function verseLines(tokens) {
     rows[rows.length - 1].push(i);
   }
   return rows;
-}
-
-/**
- * A curve from the query's tile to a key's.
- * @param {HTMLElement} query @param {HTMLElement} key @param {number} value
- * @param {boolean} firstLine which has room above it for a taller curve
- */
-function arc(query, key, value, firstLine) {
-  const loop = query === key ? 7 : 0;
-  const x1 = query.offsetLeft + query.offsetWidth / 2 + loop;
-  const x2 = key.offsetLeft + key.offsetWidth / 2 - loop;
-  const y1 = query.offsetTop - 2;
-  const sameLine = key.offsetTop + key.offsetHeight > query.offsetTop + 1;
-  const y2 = sameLine ? key.offsetTop - 2 : key.offsetTop + key.offsetHeight + 1;
-  const rise = sameLine ? Math.min(firstLine ? 1.2 * y1 : 28, 16 + (x1 - x2) / 4) : (y1 - y2) * 0.6;
-  const path = `M${x1},${y1} C${x1},${y1 - rise} ${x2},${sameLine ? y2 - rise : y2 + rise} ${x2},${y2}`;
-  return svg`<g data-key=${key.dataset.index} opacity=${0.4 + 0.55 * Math.sqrt(value)}>
-    <path d=${path} stroke-width=${1 + 5 * value} />
-    <circle cx=${x2} cy=${y2} r=${2 + 2.5 * value} />
-  </g>`;
 }
 
 customElements.define("attention-text", AttentionText);

@@ -1,8 +1,8 @@
 import { Drawing } from "../lib/drawing.js";
 import { percent } from "../lib/format.js";
-import { html, nothing } from "../lib/html.js";
+import { html } from "../lib/html.js";
 import { t } from "../lib/page.js";
-import { label, plainLabel, visible } from "./labels.js";
+import { namedLabel, plainLabel } from "./labels.js";
 
 /** @import { Candidate } from "../lib/types.js" */
 
@@ -23,7 +23,7 @@ class CandidateBars extends Drawing {
 
   /** @param {Candidate} candidate */
   #bar(candidate) {
-    const { character, probability } = candidate;
+    const { probability } = candidate;
     const words = t("append", { token: plainLabel(candidate), chance: percent(probability) });
     return html`<button
       type="button"
@@ -32,7 +32,7 @@ class CandidateBars extends Drawing {
       title=${words}
       @click=${() => this.emit("pick", candidate)}
     >
-      <span class="name">${character ? `${visible(character)} ` : nothing}${label(candidate)}</span>
+      <span class="name">${namedLabel(candidate)}</span>
       ${length(probability)}
     </button>`;
   }

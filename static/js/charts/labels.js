@@ -30,6 +30,10 @@ export function label({ kind, text, typed }) {
   >`;
 }
 
+/** For a token that stands alone: a byte piece names its character too. @param {Token} token */
+export const namedLabel = (token) =>
+  html`${token.character ? `${visible(token.character)} ` : nothing}${label(token)}`;
+
 /**
  * Draw the tokens at `indices`, with the pieces of one character gathered under that character.
  * @param {Token[]} tokens

@@ -51,9 +51,10 @@ class TokenChips extends TokenDrawing {
     const list = /** @type {HTMLElement} */ (this.firstElementChild);
     const chip = list.querySelector("[aria-checked=true]");
     if (!(chip instanceof HTMLElement)) return;
-    const margin = 8;
+    const margin = 4; // the list's padding
+    const top = /** @type {HTMLElement} */ (chip.closest(".pieces") ?? chip).offsetTop;
     const lowest = chip.offsetTop + chip.offsetHeight + margin - list.clientHeight;
-    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), chip.offsetTop - 3 * margin);
+    list.scrollTop = Math.min(Math.max(list.scrollTop, lowest), top - margin);
   }
 }
 

@@ -6,23 +6,36 @@ import "./size-calculator.js";
 const sheet = /** @type {HTMLElement} */ (document.getElementById("sheet"));
 const handle = /** @type {HTMLElement} */ (document.getElementById("sheet-handle"));
 
-/** @param {boolean} open */
-function setOpen(open) {
-  sheet.classList.toggle("open", open);
-  handle.ariaExpanded = String(open);
+// An open sheet is a step in the history, so that Back closes it.
+const isOpen = () => history.state?.sheet === true;
+
+function showSheet() {
+  sheet.classList.toggle("open", isOpen());
+  handle.ariaExpanded = String(isOpen());
 }
 
-handle.addEventListener("click", () => setOpen(!sheet.classList.contains("open")));
+/** @param {boolean} open */
+function setOpen(open) {
+  if (open) history.pushState({ sheet: true }, "");
+  else history.replaceState(null, "");
+  showSheet();
+}
+
+showSheet();
+addEventListener("popstate", showSheet);
+handle.addEventListener("click", () => setOpen(!isOpen()));
 addEventListener("keydown", ({ key, isComposing }) => {
-  if (key !== "Escape" || isComposing || !sheet.classList.contains("open")) return;
+  if (key !== "Escape" || isComposing || !isOpen()) return;
   setOpen(false);
   handle.focus();
 });
 
-// "Now look" is an ordinary link to a view; the panel follows the address by itself.
+// "Now look" links to a view. The panel follows the address, as it does after Back.
 for (const link of document.querySelectorAll("a.look")) {
-  link.addEventListener("click", () => {
-    setOpen(true);
+  link.addEventListener("click", (event) => {
+    event.preventDefault();
+    history.pushState({ sheet: true }, "", link.getAttribute("href"));
+    dispatchEvent(new PopStateEvent("popstate"));
     handle.focus({ preventScroll: true });
     sheet.querySelector(".sheet-body")?.scrollTo(0, 0);
   });

@@ -19,7 +19,7 @@ const STOPS = {
   width: [32, 64, 96, 128, 192, 256, 384, 512, 768, 1024, 2048, 4096],
   layers: [1, 2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 48],
   heads: [1, 2, 3, 4, 6, 8, 12, 16, 32],
-  tokens: [1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 1024],
+  tokens: [1, 2, 3, 4, 8, 16, 32, 64, 128, 256, 512, 1024],
 };
 
 /** @type {Record<string, string>} each size's letter in the lessons' shapes */
@@ -44,8 +44,9 @@ class SizeCalculator extends HTMLElement {
 
   /** @param {Choice} choice */
   #choose(choice) {
-    this.#choice = choice;
-    this.#answers.ask(choice);
+    const context = choice.context ?? this.#size?.config.context ?? choice.tokens;
+    this.#choice = { ...choice, tokens: Math.min(choice.tokens, context) };
+    this.#answers.ask(this.#choice);
     this.#show(this.#size, this.#problem);
   }
 
@@ -89,8 +90,10 @@ class SizeCalculator extends HTMLElement {
   /** @param {string} name @param {number} value */
   #slider(name, value) {
     const stops = STOPS[name];
-    const slide = (/** @type {{target: HTMLInputElement}} */ { target }) =>
+    const slide = (/** @type {{target: HTMLInputElement}} */ { target }) => {
       this.#choose({ ...this.#choice, [name]: stops[target.valueAsNumber] });
+      target.valueAsNumber = stops.indexOf(this.#choice[name]); // the tokens stop at the context
+    };
     return html`<label>
       <span><i>${LETTERS[name]}</i> ${t(name)}</span>
       <b aria-hidden="true">${count(value)}</b>

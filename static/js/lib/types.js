@@ -23,6 +23,7 @@
  * @property {number} left_out
  * @property {number[][][]} attention
  * @property {string | null} better_reader
+ * @property {{prompt: string, add: number[]} | null} branch
  *
  * @typedef {{prompt: string, layer?: number, head?: number, label?: string}} Example
  * @typedef {{layer: number, head: number, name: string, note: string}} KnownHead

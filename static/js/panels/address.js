@@ -32,18 +32,27 @@ export function writeAddress(params, gesture) {
     timer = setTimeout(rewrite, PAUSE_MS);
   } else {
     rewrite();
-    if (url.href !== location.href) history.pushState(null, "", url);
+    if (url.href !== location.href) history.pushState(history.state, "", url);
   }
   lastGesture = gesture;
 }
 
 function rewrite() {
-  if (unwritten) history.replaceState(null, "", unwritten);
+  if (unwritten) history.replaceState(history.state, "", unwritten);
   unwritten = null;
 }
 
 addEventListener("blur", rewrite); // on the way to the address bar
+addEventListener("beforeunload", rewrite);
 addEventListener("popstate", () => {
   unwritten = null;
   lastGesture = undefined;
+});
+
+// Stepping back through views must not scroll the lesson; coming back to the page should.
+addEventListener("pageshow", () => {
+  history.scrollRestoration = "manual";
+});
+addEventListener("pagehide", () => {
+  history.scrollRestoration = "auto";
 });

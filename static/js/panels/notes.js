@@ -9,6 +9,7 @@ import { findModel, t } from "../lib/page.js";
 /** @import { Shown } from "./observe-panel.js" */
 
 const MOST_LISTED = 8;
+const BARE_LINE_END = /\p{Script=Han}{4}\s+\p{Script=Han}/u;
 
 /** @param {string[]} items */
 function list(items) {
@@ -17,7 +18,7 @@ function list(items) {
 }
 
 /** @param {Shown} shown */
-function* sentences({ observation: { tokens, ignored } }) {
+function* sentences({ observation: { tokens, ignored, text } }) {
   const typed = (/** @type {string} */ kind) => tokens.filter((k) => k.kind === kind && k.typed);
   const unknown = typed("unknown").map((token) => visible(token.typed ?? ""));
   const folded = typed("text").map((token) => `${visible(token.typed ?? "")}→${token.text}`);
@@ -26,7 +27,8 @@ function* sentences({ observation: { tokens, ignored } }) {
   if (tokens.length === 1) yield t("note_empty");
   if (unknown.length) yield t("note_unknown", { list: list(unknown) });
   if (folded.length) yield t("note_folded", { list: list(folded) });
-  if (ignored) yield t("note_ignored", { count: count(ignored) });
+  if (ignored && BARE_LINE_END.test(text)) yield t("note_line_ends");
+  else if (ignored) yield t("note_ignored", { count: count(ignored) });
   if (tokens.some((token) => token.kind === "bytes")) yield t("note_bytes");
   if (last.kind === "special" && last.text === "<eos>") yield t("note_end");
 }

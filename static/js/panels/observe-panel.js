@@ -14,7 +14,15 @@ import {
   modelSwitch,
   tokensSection,
 } from "./sections.js";
-import { fromParams, readingOf, toParams, withModel, withPrompt, withToken } from "./view.js";
+import {
+  carryText,
+  fromParams,
+  openingOf,
+  readingOf,
+  toParams,
+  withPrompt,
+  withToken,
+} from "./view.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Candidate, Example, Model, Observation } from "../lib/types.js" */
@@ -45,6 +53,8 @@ class ObservePanel extends HTMLElement {
   #error = null;
   /** @type {Partial<View>[]} */
   #undo = [];
+  /** @type {Map<Model, View>} where each model was left */
+  #parked = new Map();
 
   #answers = new Newest(
     (/** @type {View} */ view) =>
@@ -87,10 +97,7 @@ class ObservePanel extends HTMLElement {
     this.#view = view;
     this.#typing = gesture === "typing";
     this.#missingModel = "";
-    if ("prompt" in change) {
-      this.#text = view.prompt;
-      this.#undo = [];
-    }
+    if (change.add?.length === 0) this.#text = view.prompt; // added tokens are spelt by the server
     writeAddress(toParams(view), gesture);
     this.#announce(toParams(view));
     if (!same(questionOf(before), questionOf(view))) this.#ask();
@@ -138,16 +145,23 @@ class ObservePanel extends HTMLElement {
   #pick({ detail: { id } }) {
     const shown = this.#shown;
     if (!shown || !same(questionOf(shown.view), questionOf(this.#view))) return; // an old bar
-    const { keep, add, position } = this.#view;
-    this.#undo.push({ keep, add, position });
+    const { prompt, add, position } = this.#view;
+    if (!add.length) this.#undo = [];
+    this.#undo.push({ prompt, add, position });
     this.#change(withToken(this.#view, shown.observation, id));
   }
 
   /** A view that came by link has no history, so it gives up its tokens one at a time. */
   #undoPick() {
-    const { keep, add } = this.#view;
-    const shorter = { keep: add.length > 1 ? keep : null, add: add.slice(0, -1), position: null };
-    this.#change(this.#undo.pop() ?? shorter);
+    this.#change(this.#undo.pop() ?? { add: this.#view.add.slice(0, -1), position: null });
+  }
+
+  /** @param {Model} model */
+  #switchTo(model) {
+    this.#parked.set(this.#view.model, this.#view);
+    const view = carryText(this.#view, this.#parked.get(model) ?? openingOf(model), this.#text);
+    this.#undo = [];
+    this.#change(view);
   }
 
   /** @param {CustomEvent<Example>} event */
@@ -189,25 +203,25 @@ class ObservePanel extends HTMLElement {
     const change = (/** @type {Partial<View>} */ fields) => {
       if (view === this.#view) this.#change(fields);
     };
-    const switchTo = (/** @type {Model} */ model) =>
-      this.#change(withModel(this.#view, model, this.#text));
+    const switchTo = (/** @type {Model} */ model) => this.#switchTo(model);
+    const whole = shown && !this.#compact;
     const waiting = html`<div class="waiting">${this.#error ? nothing : t("loading")}</div>`;
 
     return html`<div class="instrument" @position=${this.#choosePosition} @head=${this.#chooseHead} @pick=${this.#pick}>
         <div class="column">
           <section class="asking">
             ${modelSwitch(this.#view, switchTo)} ${this.#promptBox()} ${this.#problems()}
+            <p class="still-waiting">${t("still_waiting")}</p>
           </section>
-          <section class="reading result">
-            ${shown ? [this.#compact ? nothing : tokensSection(shown, view, change), notes(shown, switchTo)] : nothing}
-          </section>
+          <div class="result">${shown ? notes(shown, switchTo) : nothing}</div>
           <section class="predicting result">${shown ? barsSection(shown, view, change) : waiting}</section>
         </div>
-        <section class="column attending result">
+        <div class="column attending result">
+          ${whole ? html`<section class="reading">${tokensSection(shown, view, change)}</section>` : nothing}
           ${shown ? attentionSection(shown, view, change) : waiting}
-          ${shown && !this.#compact ? mapsSection(shown, view, this.#maps) : nothing}
+          ${whole ? mapsSection(shown, view, this.#maps) : nothing}
           ${this.#compact ? this.#moreLink() : nothing}
-        </section>
+        </div>
       </div>
       ${this.#compact ? nothing : modelCard(this.#view.model)}`;
   }

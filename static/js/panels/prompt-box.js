@@ -17,7 +17,7 @@ class PromptBox extends Drawing {
     const { text, examples, canUndo } = this.data;
     return html`<div class="field">
         <textarea
-          rows="2"
+          rows="3"
           aria-label=${t("prompt")}
           placeholder=${t("placeholder")}
           spellcheck="false"

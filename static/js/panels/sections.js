@@ -6,7 +6,7 @@ import "../charts/candidate-bars.js";
 import "../charts/number-table.js";
 import "../charts/token-chips.js";
 import { knownHead } from "../charts/head-grid.js";
-import { label, plainLabel } from "../charts/labels.js";
+import { namedLabel, plainLabel } from "../charts/labels.js";
 import { percent } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
 import { models, t } from "../lib/page.js";
@@ -68,7 +68,7 @@ export function barsSection(shown, view, change) {
     ],
   };
   return html`<header>
-      <h2>${t("after_before")}<span class="query">${label(tokens[position])}</span>${t("after_after")}</h2>
+      <h2>${t("after_before")}<span class="query">${namedLabel(tokens[position])}</span>${t("after_after")}</h2>
       ${view.model.han ? toggle(t("han_only"), view.scope === "han", han) : nothing}
     </header>
     <p class="hint">
@@ -93,7 +93,7 @@ export function attentionSection({ model, observation }, { layer, head, lines },
     <p class="hint about-head">
       ${known ? html`<strong>${known.name}${t("colon")}</strong>${known.note}` : t("attention_hint")}
     </p>
-    <attention-text .data=${{ tokens, weights: attention[layer][head], lines, next }}></attention-text>`;
+    <attention-text .data=${{ tokens, weights: attention[layer][head], lines, next, cut: observation.dropped > 0 }}></attention-text>`;
 }
 
 /** @param {Shown} shown @param {View} view @param {MapLoader} loader */

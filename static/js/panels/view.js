@@ -9,8 +9,7 @@ import { findModel, lang, models } from "../lib/page.js";
  * @typedef {object} View
  * @property {Model} model
  * @property {string} prompt
- * @property {number | null} keep use only this many of the prompt's tokens
- * @property {number[]} add tokens chosen from the bars, after those
+ * @property {number[]} add tokens chosen from the bars, after the prompt
  * @property {string | null} form
  * @property {number | null} position null follows the last token
  * @property {"all" | "han"} scope
@@ -21,16 +20,15 @@ import { findModel, lang, models } from "../lib/page.js";
  * @typedef {ReturnType<typeof readingOf>} Reading
  */
 
-export const KEYS = "model prompt keep add form position scope layer head lines".split(" ");
+export const KEYS = "model prompt add form position scope layer head lines".split(" ");
 
 /** The changes that a new prompt brings with it. @param {string} prompt @returns {Partial<View>} */
-export const withPrompt = (prompt) => ({ prompt, keep: null, add: [], position: null });
+export const withPrompt = (prompt) => ({ prompt, add: [], position: null });
 
 /** The request fields that decide which tokens the model reads. @param {View} view */
-export const readingOf = ({ model, prompt, keep, add, form }) => ({
+export const readingOf = ({ model, prompt, add, form }) => ({
   model: model.id,
   prompt,
-  keep,
   add,
   form,
 });
@@ -47,7 +45,6 @@ export function fromParams(params) {
   return {
     model,
     prompt: params.get("prompt") ?? opening.prompt,
-    keep: whole("keep") || null,
     add: (params.get("add")?.match(/\d{1,9}/g) ?? []).map(Number),
     form: model.forms.find((form) => form === params.get("form")) ?? null,
     position: whole("position"),
@@ -73,13 +70,17 @@ export function toParams(view) {
   return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
 }
 
+/** @param {Model} model */
+export const openingOf = (model) => fromParams(new URLSearchParams({ model: model.id }));
+
 /**
- * Another model. The learner's own words come along; our examples give way to its opening.
- * @param {View} view @param {Model} model @param {string} text what the prompt box holds
+ * Go over to another model's view. The learner's own words come along; our examples do not.
+ * @param {View} from @param {View} to @param {string} text what the prompt box holds
+ * @returns {View}
  */
-export function withModel(view, model, text) {
-  const ours = view.model.card.examples.some((example) => example.prompt === view.prompt);
-  return fromParams(new URLSearchParams({ model: model.id, ...(ours ? {} : { prompt: text }) }));
+export function carryText(from, to, text) {
+  const ours = from.model.card.examples.some((example) => example.prompt === text);
+  return ours ? to : { ...to, ...withPrompt(text) };
 }
 
 /**
@@ -87,9 +88,7 @@ export function withModel(view, model, text) {
  * @param {View} view @param {Observation} observation @param {number} id
  * @returns {Partial<View>}
  */
-export function withToken(view, { tokens, dropped, position }, id) {
-  const typed = tokens.length + dropped - view.add.length;
-  const kept = position === 0 ? 1 : position + dropped + 1;
-  if (kept < typed) return { keep: kept, add: [id], position: null };
-  return { add: [...view.add.slice(0, kept - typed), id], position: null };
+export function withToken(view, { branch }, id) {
+  const { prompt, add } = branch ?? view;
+  return { prompt, add: [...add, id], position: null };
 }
