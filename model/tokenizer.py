@@ -41,7 +41,6 @@ class Tokenizer:
 
         roles = json.loads((folder / "tokenizer_config.json").read_bytes())
         self.start = self.specials.get(roles.get("bos_token"))
-        self.end = self.specials.get(roles.get("eos_token"))
         self.unknown = self.specials.get(roles.get("unk_token"))
         self.forms = {f: self.specials[f"<{f}>"] for f in FORMS if f"<{f}>" in self.specials}
 

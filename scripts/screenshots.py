@@ -7,7 +7,7 @@ from scripts.serving import serving
 
 if __name__ == "__main__":
     with serving() as server, sync_playwright() as playwright:
-        page = chromium.launch(playwright).new_page(viewport={"width": 1366, "height": 950})
+        page = chromium.launch(playwright).new_page(viewport={"width": 1366, "height": 1060})
         for language in ("en", "zh"):
             page.goto(f"{server.lan_url}/observe?lang={language}", wait_until="networkidle")
             page.screenshot(path=f"docs/observe-{language}.png")
