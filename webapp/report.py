@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import orjson
+
 from model.loading import Model
 from model.observe import Observation
 
@@ -20,3 +22,8 @@ def report(model: Model, seen: Observation) -> dict[str, Any]:
         "left_out": seen.left_out,
         "attention": seen.attention,
     }
+
+
+def to_json(body: object) -> bytes:
+    """UTF-8 JSON, with dataclasses as objects and arrays as lists."""
+    return orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)

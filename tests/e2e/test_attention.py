@@ -96,3 +96,22 @@ def test_rhymes_stay_in_one_column_when_the_first_character_is_dropped(visit):
     page = visit(link(model="poet", prompt=WHOLE_QILU)).page
     lefts = {page.locator(".tile", has_text=c).first.bounding_box()["x"] for c in "哀回来台杯"}
     assert max(lefts) - min(lefts) < 1
+
+
+def test_canvases_are_painted_only_when_their_weights_or_colours_change(visit):
+    panel = visit(link(model="poet", prompt=WHOLE_QILU), color_scheme="light")
+    panel.page.evaluate(
+        """() => {
+            const context = CanvasRenderingContext2D.prototype, put = context.putImageData;
+            window.paints = 0;
+            context.putImageData = function (...given) { paints++; put.apply(this, given); };
+        }"""
+    )
+    steps = [
+        (lambda: panel.matrix.press("ArrowUp"), 0),
+        (panel.head(4, 3).click, 1),  # the matrix, and no thumbnail
+        (panel.page.locator("#theme").click, 1 + 1 + 16),
+    ]
+    for act, paints in steps:
+        act()
+        assert panel.page.evaluate("paints") == paints

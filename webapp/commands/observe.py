@@ -1,12 +1,10 @@
 """`glassgpt observe`: the candidate bars, in the terminal."""
 
 import json
-import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-import orjson
 from rich.console import Console
 from rich.table import Table
 
@@ -17,7 +15,7 @@ from model.tokenizer import HAN
 from model.tokens import Token
 from webapp.language import words
 from webapp.limits import Limits
-from webapp.report import report
+from webapp.report import report, to_json
 
 Words = dict[str, Any]
 BAR = 40  # characters at 100%
@@ -29,9 +27,7 @@ def run(options: Namespace, limits: Limits) -> None:
     prompt = read_prompt(model, options.prompt, form=options.form, window=limits.observe_tokens)
     seen = observe(model, prompt, top=options.top, scope="han" if options.han else "all")
     if options.json:  # as ASCII, which survives a pipe in any encoding
-        data = orjson.dumps(report(model, seen), option=orjson.OPT_SERIALIZE_NUMPY)
-        json.dump(orjson.loads(data), sys.stdout)
-        print()
+        print(json.dumps(json.loads(to_json(report(model, seen)))))
         return
 
     t = words("terminal", options.lang)

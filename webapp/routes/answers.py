@@ -1,7 +1,6 @@
 """The forms that an answer takes: JSON, a raw array, or a refusal."""
 
 import numpy as np
-import orjson
 from flask import Blueprint, Response, render_template, request
 from werkzeug.exceptions import HTTPException, MethodNotAllowed
 
@@ -9,6 +8,7 @@ from model.ops import Array
 from model.refusal import Refusal
 from webapp.context import language, services
 from webapp.errors import AppRefusal
+from webapp.report import to_json
 
 blueprint = Blueprint("answers", __name__)
 
@@ -16,8 +16,7 @@ HTTP_CODES = {404: "not_found", 405: "wrong_method", 413: "body_too_large", 500:
 
 
 def as_json(body: object, status: int = 200) -> Response:
-    data = orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)
-    return Response(data, status, mimetype="application/json")
+    return Response(to_json(body), status, mimetype="application/json")
 
 
 def as_bytes(array: Array) -> Response:

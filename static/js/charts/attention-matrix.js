@@ -93,10 +93,10 @@ class AttentionMatrix extends Drawing {
   }
 
   drawn() {
-    const { maps, layer, head } = this.data;
+    const { maps, layer, head, exact } = this.data;
     const canvas = this.querySelector("canvas");
     if (maps && canvas && !canvas.hidden) {
-      paintMatrix(canvas, maps.tokens.length, maps.matrix(layer, head));
+      paintMatrix(canvas, maps.tokens.length, maps.matrix(layer, head), [maps, layer, head, exact]);
     }
   }
 

@@ -1,3 +1,4 @@
+import { track } from "../lib/controls.js";
 import { Drawing } from "../lib/drawing.js";
 import { percent } from "../lib/format.js";
 import { html } from "../lib/html.js";
@@ -40,7 +41,6 @@ class CandidateBars extends Drawing {
 
 /** @param {number} probability */
 const length = (probability) =>
-  html`<span class="track"><span class="fill" style="scale: ${probability} 1"></span></span>
-    <span class="value">${percent(probability)}</span>`;
+  html`${track(probability)} <span class="value">${percent(probability)}</span>`;
 
 customElements.define("candidate-bars", CandidateBars);

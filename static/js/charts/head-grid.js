@@ -1,6 +1,6 @@
 import { Drawing } from "../lib/drawing.js";
 import { range } from "../lib/format.js";
-import { paintMatrix } from "../lib/heat.js";
+import { clearMatrix, paintMatrix } from "../lib/heat.js";
 import { html } from "../lib/html.js";
 import { move } from "../lib/keys.js";
 import { t } from "../lib/page.js";
@@ -66,13 +66,9 @@ class HeadGrid extends Drawing {
     this.focusChoice();
     const { model, maps } = this.data;
     this.querySelectorAll("canvas").forEach((canvas, i) => {
-      if (maps)
-        paintMatrix(
-          canvas,
-          maps.side,
-          maps.thumbnail(Math.floor(i / model.heads), i % model.heads),
-        );
-      else canvas.width = 1; // which clears it
+      const [layer, head] = [Math.floor(i / model.heads), i % model.heads];
+      if (maps) paintMatrix(canvas, maps.side, maps.thumbnail(layer, head), [maps, layer, head]);
+      else clearMatrix(canvas);
     });
   }
 }

@@ -21,7 +21,7 @@ export function plainLabel({ kind, text, typed, character }) {
   return kind === "unknown" && typed ? `${visible(typed)} ?` : visible(text);
 }
 
-/** As HTML, with a leading space dimmed. @param {Token} token */
+/** As HTML, with a leading space set small. @param {Token} token */
 export function label({ kind, text, typed }) {
   const shown = kind === "bytes" ? text : visible(kind === "unknown" ? (typed ?? text) : text);
   const space = shown.length > 1 && shown.startsWith("␣");

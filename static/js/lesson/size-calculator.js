@@ -1,4 +1,5 @@
 import { postJson } from "../lib/api.js";
+import { toggle, track } from "../lib/controls.js";
 import { count, memory, percent } from "../lib/format.js";
 import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
@@ -83,8 +84,7 @@ class SizeCalculator extends HTMLElement {
     return html`<div class="sliders">
         ${Object.keys(STOPS).map((name) => this.#slider(name, now[name]))}
       </div>
-      <button type="button" class="toggle" role="switch" aria-checked=${now.tied}
-        @click=${() => this.#choose({ ...this.#choice, tied: !now.tied })}>${t("tied")}</button>`;
+      ${toggle(t("tied"), now.tied, (tied) => this.#choose({ ...this.#choice, tied }))}`;
   }
 
   /** @param {string} name @param {number} value */
@@ -121,10 +121,7 @@ function flow({ config, stages, parameters }) {
       <td>
         ${
           held
-            ? html`${count(held)}
-              <span class="track" title=${percent(held / parameters)}>
-                <span class="fill" style="scale: ${held / parameters} 1"></span>
-              </span>`
+            ? html`${count(held)} ${track(held / parameters, percent(held / parameters))}`
             : html`<small>${none}</small>`
         }
       </td>

@@ -9,8 +9,11 @@ const STEPS = 255;
 
 /** @type {{rgb: number[], fill: string, ink: string}[] | null} */
 let palette = null;
+/** @type {WeakMap<HTMLCanvasElement, unknown[]>} the source that each canvas shows */
+let painted = new WeakMap();
 addEventListener("themechange", () => {
   palette = null;
+  painted = new WeakMap();
 });
 
 function makePalette() {
@@ -45,8 +48,11 @@ export function heat(weight) {
  * @param {HTMLCanvasElement} canvas
  * @param {number} side
  * @param {(row: number, column: number) => number} weightAt
+ * @param {unknown[]} source all that decides the weights; if it is unchanged, nothing is painted
  */
-export function paintMatrix(canvas, side, weightAt) {
+export function paintMatrix(canvas, side, weightAt, source) {
+  if (painted.get(canvas)?.every((part, i) => part === source[i])) return;
+  painted.set(canvas, source);
   const image = new ImageData(side, side);
   for (let row = 0; row < side; row++) {
     for (let column = 0; column <= row; column++) {
@@ -57,4 +63,10 @@ export function paintMatrix(canvas, side, weightAt) {
   }
   canvas.width = canvas.height = side;
   canvas.getContext("2d")?.putImageData(image, 0, 0);
+}
+
+/** @param {HTMLCanvasElement} canvas */
+export function clearMatrix(canvas) {
+  painted.delete(canvas);
+  canvas.width = 1; // resizing clears it
 }

@@ -1,6 +1,7 @@
 /** Whole attention matrices. They are large, so they follow the bars by routes of their own. */
 
 import { postBytes } from "../lib/api.js";
+import { readingOf } from "./view.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Token } from "../lib/types.js" */
@@ -16,8 +17,9 @@ export class Maps {
   requested = new Set();
 
   /** @param {Shown} shown @param {Uint8Array} thumbnails */
-  constructor({ reading, model, observation }, thumbnails) {
-    this.reading = reading;
+  constructor({ view, observation }, thumbnails) {
+    const { model } = view;
+    this.reading = readingOf(view);
     this.model = model;
     /** @type {Token[]} */
     this.tokens = observation.tokens;
@@ -69,7 +71,7 @@ export class MapLoader {
   /** @param {Shown} shown @param {number} layer @param {boolean} typing */
   want(shown, layer, typing) {
     this.#layer = layer;
-    const key = JSON.stringify(shown.reading);
+    const key = JSON.stringify(readingOf(shown.view));
     if (key !== this.#wanted) {
       this.#wanted = key;
       clearTimeout(this.#timer);
@@ -82,7 +84,7 @@ export class MapLoader {
 
   /** @param {Shown} shown @param {string} key */
   async #load(shown, key) {
-    const thumbnails = await postBytes("attention/thumbnails", shown.reading);
+    const thumbnails = await postBytes("attention/thumbnails", readingOf(shown.view));
     if (key !== this.#wanted) return;
     const maps = new Maps(shown, new Uint8Array(thumbnails));
     await this.#loadLayer(maps, Math.min(this.#layer, maps.model.layers - 1));

@@ -26,16 +26,18 @@ import {
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Candidate, Example, Model, Observation } from "../lib/types.js" */
-/** @import { Reading, View } from "./view.js" */
-/** @typedef {{view: View, model: Model, reading: Reading, observation: Observation}} Shown */
+/** @import { View } from "./view.js" */
+/** @typedef {{view: View, observation: Observation}} Shown */
 
 const SLOW_MS = 500;
 
 /** The request that a view needs; its layer and head need none. @param {View} view */
 const questionOf = (view) => ({ ...readingOf(view), position: view.position, scope: view.scope });
 
-/** @param {unknown} a @param {unknown} b */
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+/** @param {(view: View) => object} part @returns {(a: View, b: View) => boolean} */
+const alikeIn = (part) => (a, b) => JSON.stringify(part(a)) === JSON.stringify(part(b));
+const sameReading = alikeIn(readingOf);
+const sameQuestion = alikeIn(questionOf);
 
 /**
  * The instrument. It owns the view, calls the API and feeds the charts.
@@ -72,7 +74,6 @@ class ObservePanel extends HTMLElement {
   }
 
   connectedCallback() {
-    this.replaceChildren();
     addEventListener("popstate", () => this.#follow());
     this.#follow();
   }
@@ -100,7 +101,7 @@ class ObservePanel extends HTMLElement {
     if (change.add?.length === 0) this.#text = view.prompt; // added tokens are spelt by the server
     writeAddress(toParams(view), gesture);
     this.#announce(toParams(view));
-    if (!same(questionOf(before), questionOf(view))) this.#ask();
+    if (!sameQuestion(before, view)) this.#ask();
     else this.#refresh();
   }
 
@@ -116,10 +117,9 @@ class ObservePanel extends HTMLElement {
 
   /** @param {View} view @param {Observation} observation */
   #show(view, observation) {
-    const reading = readingOf(view);
-    this.#shown = { view, model: view.model, reading, observation };
+    this.#shown = { view, observation };
     this.#error = null;
-    if (same(reading, readingOf(this.#view))) this.#text = observation.text;
+    if (sameReading(view, this.#view)) this.#text = observation.text;
     this.#refresh();
   }
 
@@ -144,7 +144,7 @@ class ObservePanel extends HTMLElement {
   /** @param {CustomEvent<Candidate>} event */
   #pick({ detail: { id } }) {
     const shown = this.#shown;
-    if (!shown || !same(questionOf(shown.view), questionOf(this.#view))) return; // an old bar
+    if (!shown || !sameQuestion(shown.view, this.#view)) return; // an old bar
     const { prompt, add, position } = this.#view;
     if (!add.length) this.#undo = [];
     this.#undo.push({ prompt, add, position });
@@ -172,14 +172,14 @@ class ObservePanel extends HTMLElement {
 
   /** @param {CustomEvent<{position: number, gesture?: string}>} event */
   #choosePosition({ detail: { position, gesture } }) {
-    if (!this.#shown || !same(this.#shown.reading, readingOf(this.#view))) return; // an old token
+    if (!this.#shown || !sameReading(this.#shown.view, this.#view)) return; // an old token
     const last = this.#shown.observation.tokens.length - 1;
     this.#change({ position: position === last ? null : position }, gesture);
   }
 
   /** @param {CustomEvent<{layer: number, head: number, gesture?: string}>} event */
   #chooseHead({ detail: { layer, head, gesture } }) {
-    if (this.#shown?.model === this.#view.model) this.#change({ layer, head }, gesture);
+    if (this.#shown?.view.model === this.#view.model) this.#change({ layer, head }, gesture);
   }
 
   #draw() {
@@ -199,7 +199,7 @@ class ObservePanel extends HTMLElement {
   #template() {
     const shown = this.#shown;
     // While another model's answer is on its way, the old one keeps its own layer and head.
-    const view = shown && shown.model !== this.#view.model ? shown.view : this.#view;
+    const view = shown && shown.view.model !== this.#view.model ? shown.view : this.#view;
     const change = (/** @type {Partial<View>} */ fields) => {
       if (view === this.#view) this.#change(fields);
     };

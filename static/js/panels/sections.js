@@ -7,6 +7,7 @@ import "../charts/number-table.js";
 import "../charts/token-chips.js";
 import { knownHead } from "../charts/head-grid.js";
 import { namedLabel, plainLabel } from "../charts/labels.js";
+import { toggle } from "../lib/controls.js";
 import { percent } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
 import { models, t } from "../lib/page.js";
@@ -79,7 +80,7 @@ export function barsSection(shown, view, change) {
 }
 
 /** @param {Shown} shown @param {View} view @param {Change} change */
-export function attentionSection({ model, observation }, { layer, head, lines }, change) {
+export function attentionSection({ observation }, { model, layer, head, lines }, change) {
   const { tokens, attention, position, candidates } = observation;
   const known = knownHead(model, layer, head);
   const next = position === tokens.length - 1 ? candidates[0] : null;
@@ -97,7 +98,7 @@ export function attentionSection({ model, observation }, { layer, head, lines },
 }
 
 /** @param {Shown} shown @param {View} view @param {MapLoader} loader */
-export function mapsSection({ model, observation }, { layer, head }, loader) {
+export function mapsSection({ observation }, { model, layer, head }, loader) {
   const { tokens, attention, position } = observation;
   const maps = loader.maps?.model === model ? loader.maps : null;
   const exact = maps?.layers.has(layer) ?? false;
@@ -132,11 +133,4 @@ function legend() {
     </span>
     <span class="hatched"></span><span>${t("masked_short")}</span>
   </div>`;
-}
-
-/** @param {string} name @param {boolean} on @param {(on: boolean) => void} set */
-function toggle(name, on, set) {
-  return html`<button type="button" class="toggle" role="switch" aria-checked=${on} @click=${() => set(!on)}>
-    ${name}
-  </button>`;
 }

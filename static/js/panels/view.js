@@ -16,8 +16,6 @@ import { findModel, lang, models } from "../lib/page.js";
  * @property {number} layer from 0 here, from 1 in the address
  * @property {number} head
  * @property {boolean} lines verse set line under line
- *
- * @typedef {ReturnType<typeof readingOf>} Reading
  */
 
 export const KEYS = "model prompt add form position scope layer head lines".split(" ");
