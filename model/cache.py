@@ -6,31 +6,42 @@ import numpy as np
 
 from model.ops import Array
 
+SPARE = 32  # tokens of room to grow into, so that a new token seldom means copying the old ones
+
 
 @dataclass
 class BlockCache:
-    """One block's keys and values. The arrays are never written to, so caches may share them."""
+    """One block's keys and values. A token's are written once, so caches may share them."""
 
-    keys: Array | None = None  # [B, K, tokens so far, D]
+    keys: Array | None = None  # [B, K, length + spare room, D]
     values: Array | None = None
-
-    @property
-    def length(self) -> int:
-        return 0 if self.keys is None else int(self.keys.shape[2])
+    length: int = 0
 
     def extend(self, keys: Array, values: Array) -> tuple[Array, Array]:
         """Add the new tokens' keys and values, and return those of all tokens."""
-        if self.keys is not None and self.values is not None:
-            keys = np.concatenate([self.keys, keys], axis=2)
-            values = np.concatenate([self.values, values], axis=2)
-        self.keys, self.values = keys, values
-        return keys, values
+        self.keys = append(self.keys, self.length, keys)
+        self.values = append(self.values, self.length, values)
+        self.length += keys.shape[2]
+        return self.keys[:, :, : self.length], self.values[:, :, : self.length]
 
     def first(self, count: int) -> "BlockCache":
-        """A cache of the first tokens alone. Later tokens never changed them."""
+        """A cache of the first tokens alone. It has no spare room, so it cannot overwrite ours."""
         if self.keys is None or self.values is None:
             return BlockCache()
-        return BlockCache(self.keys[:, :, :count], self.values[:, :, :count])
+        return BlockCache(self.keys[:, :, :count], self.values[:, :, :count], count)
+
+
+def append(store: Array | None, length: int, new: Array) -> Array:
+    """`new` after the first `length` tokens of `store`, which is replaced if it is too small."""
+    if store is None:
+        return new
+    batch, heads, count, width = new.shape
+    if length + count > store.shape[2]:
+        larger = np.empty((batch, heads, length + count + SPARE, width), new.dtype)
+        larger[:, :, :length] = store[:, :, :length]
+        store = larger
+    store[:, :, length : length + count] = new
+    return store
 
 
 Cache = list[BlockCache]

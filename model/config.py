@@ -4,6 +4,8 @@ import math
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from model.refusal import Refusal
+
 
 @dataclass(frozen=True)
 class Config:
@@ -28,9 +30,27 @@ class Config:
     feed_forward_bias: bool = True
     tied: bool = True  # the token table doubles as the output head
 
+    experts: int = 0  # [E] feed-forward networks that a router chooses among; 0 for a single one
+    experts_per_token: int = 1
+    shared_experts: int = 0  # further networks that every token goes through
+    renormalise_routing: bool = True  # the chosen experts' shares add up to 1
+
+
+def check_config(config: Config) -> Config:
+    """Refuse sizes that do not fit together."""
+    if config.heads % config.kv_heads:
+        raise Refusal("uneven_groups", heads=config.heads, kv_heads=config.kv_heads)
+    if config.positions == "rotary" and config.head_width % 2:
+        raise Refusal("odd_head_width", head_width=config.head_width)
+    if 0 < config.experts < config.experts_per_token:
+        raise Refusal("too_few_experts", experts=config.experts, chosen=config.experts_per_token)
+    return config
+
 
 def classic(vocabulary: int, context: int, width: int, layers: int, heads: int) -> Config:
     """GPT-2's design: LayerNorm, a position table, and a GELU network four times as wide."""
+    if width % heads:
+        raise Refusal("uneven_heads", width=width, heads=heads)
     return Config(
         vocabulary,
         context,
@@ -59,11 +79,13 @@ def modern(vocabulary: int, context: int, width: int, layers: int, heads: int) -
     )
 
 
+MINIMIND = replace(modern(6400, 32768, 768, layers=8, heads=8), rotary_base=1e6)
 PRESETS = {
     "poet-small": classic(100, 16, 32, layers=2, heads=4),
     "minillm": replace(classic(260, 128, 64, layers=4, heads=4), tied=False, attention_bias=False),
     "poet": classic(6646, 64, 256, layers=4, heads=4),
     "storyteller": modern(6400, 256, 256, layers=6, heads=8),
-    "minimind": replace(modern(6400, 32768, 768, layers=8, heads=8), rotary_base=1e6),
+    "minimind": MINIMIND,
+    "minimind-moe": replace(MINIMIND, experts=4),
     "gpt2": classic(50257, 1024, 768, layers=12, heads=12),
 }

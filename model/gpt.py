@@ -1,7 +1,7 @@
 """The forward pass: token ids in, scores for the next token out.
 
 Shapes: B prompts, T tokens, C width, H heads, K key/value heads, D head width, F hidden neurons,
-V vocabulary. `tap(name, x)` returns x unless a caller is recording or changing it (taps.py).
+E experts, V vocabulary. `tap(name, x)` returns x unless a caller records or changes it (taps.py).
 """
 
 import math
@@ -12,7 +12,7 @@ from model import ops
 from model.cache import BlockCache, Cache, empty_cache
 from model.config import Config
 from model.ops import Array
-from model.taps import Tap, in_block, untouched
+from model.taps import Tap, untouched, within
 from model.weights import Weights
 
 
@@ -29,7 +29,7 @@ def forward(
 
     x = embed(ids, positions, weights, config, tap)  # [B, T, C]
     for i, w in enumerate(weights["blocks"]):
-        x = block(x, positions, w, config, in_block(tap, i), cache[i])
+        x = block(x, positions, w, config, within(tap, f"blocks.{i}"), cache[i])
     x = tap("final_norm", norm(x, weights["final_norm"], config))
 
     head = weights["tokens"].T if config.tied else weights["head"]
@@ -64,7 +64,8 @@ def block(
     x = tap("after_attention", x)
 
     h = tap("feed_forward_norm", norm(x, w["feed_forward_norm"], config))
-    x = x + feed_forward(h, w, config, tap)
+    network = mixture if config.experts else feed_forward
+    x = x + network(h, w, config, tap)
     return tap("output", x)  # [B, T, C]
 
 
@@ -88,12 +89,11 @@ def attention(
 
     q = tap("queries", q)
     k, v = cache.extend(tap("keys", k), tap("values", v))
-    k, v = ops.share_heads(k, config.heads), ops.share_heads(v, config.heads)
 
-    scores = tap("scores", q / math.sqrt(config.head_width) @ k.mT)  # [B, H, T, T]
+    scores = tap("scores", ops.per_head(q / math.sqrt(config.head_width), k.mT))  # [B, H, T, T]
     scores = tap("masked_scores", ops.causal_mask(scores, positions))
     shares = tap("attention", ops.softmax(scores))
-    heads = tap("heads", shares @ v)  # [B, H, T, D]
+    heads = tap("heads", ops.per_head(shares, v))  # [B, H, T, D]
     return tap("attention_output", ops.linear(ops.merge_heads(heads), **w["mix"]))
 
 
@@ -102,6 +102,25 @@ def feed_forward(x: Array, w: Weights, config: Config, tap: Tap) -> Array:
     h = ops.linear(x, **w["up"])  # [B, T, F]
     h = ops.silu(ops.linear(x, **w["gate"])) * h if config.gated else ops.gelu(h)
     return tap("feed_forward_output", ops.linear(tap("neurons", h), **w["down"]))
+
+
+def mixture(x: Array, w: Weights, config: Config, tap: Tap) -> Array:
+    """A router sends each token to a few of many feed-forward networks, and blends the results."""
+    liking = tap("router", ops.softmax(ops.linear(x, **w["router"])))  # [B, T, E]
+    shares = ops.keep_largest(liking, config.experts_per_token)
+    if config.renormalise_routing:
+        shares = shares / shares.sum(axis=-1, keepdims=True)
+    shares = tap("routing", shares)
+
+    y = np.zeros_like(x)
+    for e, expert in enumerate(w["experts"]):
+        sent = shares[..., e] != 0  # [B, T]: an expert works only on the tokens sent to it
+        if sent.any():
+            answer = feed_forward(x[sent], expert, config, within(tap, f"experts.{e}"))
+            y[sent] += shares[sent, e, None] * answer
+    for e, expert in enumerate(w["shared_experts"]):
+        y += feed_forward(x, expert, config, within(tap, f"shared_experts.{e}"))
+    return tap("feed_forward_output", y)
 
 
 def norm(x: Array, w: Weights, config: Config) -> Array:

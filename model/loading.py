@@ -1,16 +1,21 @@
-"""A trained model, ready to run."""
+"""A trained model, ready to run: one that is bundled, or a folder or file of any known format."""
 
+import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from model.config import Config
-from model.formats.huggingface import read_checkpoint
+from model.formats import huggingface, mllm
+from model.formats.checkpoint import Checkpoint
+from model.formats.sniff import kind_of, refusal_for
 from model.refusal import Refusal
 from model.tokenizer import Tokenizer
 from model.weights import Weights
 
 PRETRAINED = Path(__file__).with_name("pretrained")
 BUNDLED = ("poet", "storyteller")
+WEIGHT_SUFFIXES = (".bin", ".pth", ".pt", ".ckpt", ".gguf", ".safetensors")
+PLAIN_NAMES = ("model", "config", "weights", "checkpoint", "model_bpe", "pytorch_model")
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,9 +26,55 @@ class Model:
     tokenizer: Tokenizer = field(repr=False)
 
 
-def load_model(name: str) -> Model:
-    """Load "poet" or "storyteller"."""
-    if name not in BUNDLED:
-        raise Refusal("unknown_model", name=name, known=", ".join(BUNDLED))
-    config, weights = read_checkpoint(PRETRAINED / name)
-    return Model(name, config, weights, Tokenizer(PRETRAINED / name))
+def load_model(source: str | Path) -> Model:
+    """Load "poet", "storyteller", or the model in a folder or file."""
+    path = PRETRAINED / source if source in BUNDLED else Path(source)
+    if not os.path.exists(path):  # noqa: PTH110 (Path.exists raises for a name that is too long)
+        raise Refusal("unknown_model", name=source, known=", ".join(BUNDLED))
+    return load(id_for(path), open_checkpoint(path))
+
+
+def load(id: str, checkpoint: Checkpoint) -> Model:
+    tokenizer = checkpoint.read_tokenizer()
+    return Model(id, checkpoint.config, checkpoint.read_weights(), tokenizer)
+
+
+def id_for(path: Path) -> str:
+    """The last part of the path; for a file called model.bin or the like, its folder's name."""
+    path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow links)
+    if path.is_dir():
+        return path.name or "model"
+    plain = path.name.lower().partition(".")[0] in PLAIN_NAMES or "-of-" in path.name
+    return (path.parent.name if plain or path.suffix == ".json" else path.stem) or "model"
+
+
+def open_checkpoint(path: Path) -> Checkpoint:
+    """Check a model's files, and read no more than their headers."""
+    if path.is_dir():
+        return open_folder(path)
+    if not path.is_file():
+        raise Refusal("not_a_model", file=path.name)
+    if kind_of(path) == "mllm":
+        return mllm.open_file(path)
+    if path.suffix in (".safetensors", ".json"):
+        checkpoint = huggingface.open_folder(path.parent)
+        if path in checkpoint.files:
+            return checkpoint
+    raise refusal_for(path)
+
+
+def open_folder(folder: Path) -> Checkpoint:
+    files = sorted(f for f in folder.iterdir() if f.suffix in WEIGHT_SUFFIXES and f.is_file())
+    files = [file for file in files if not file.name.startswith(".")]
+    minillm = [file for file in files if kind_of(file) == "mllm"]
+    if len(minillm) > 1:
+        raise Refusal("several_models", files=", ".join(file.name for file in minillm[:5]))
+    if minillm:
+        return mllm.open_file(minillm[0])
+    if any(file.suffix == ".safetensors" for file in files):
+        return huggingface.open_folder(folder)
+    if files:
+        raise refusal_for(files[0])
+    if (folder / huggingface.CONFIG).is_file():
+        return huggingface.open_folder(folder)
+    raise Refusal("no_model_here")

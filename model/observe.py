@@ -9,6 +9,7 @@ from model.loading import Model
 from model.ops import Array, softmax
 from model.prompt import Prompt, read_prompt
 from model.refusal import Refusal
+from model.sampling import largest
 from model.tokens import Token, describe
 from model.trace import Heads, Tracer
 
@@ -73,10 +74,3 @@ def ids_in_scope(model: Model, scope: Scope) -> Array:
     if not model.tokenizer.han_ids.size:
         raise Refusal("no_han_tokens")
     return model.tokenizer.han_ids
-
-
-def largest(values: Array, count: int) -> Array:
-    """Where the `count` largest values are, largest first. Of equals, the earlier comes first."""
-    count = min(count, len(values))
-    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return contenders[np.argsort(-values[contenders], kind="stable")][:count]

@@ -4,6 +4,7 @@ Constants are Python floats: a NumPy float64 among them would turn every float32
 """
 
 import math
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,9 @@ Array = np.ndarray[Any, np.dtype[Any]]
 def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
     """Mix each token's numbers: [..., in] @ [in, out] -> [..., out]."""
     y = x @ weight
-    return y if bias is None else y + bias
+    if bias is not None:
+        y += bias
+    return y
 
 
 def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
@@ -25,7 +28,7 @@ def rms_norm(x: Array, gain: Array, epsilon: float) -> Array:
 
 def layer_norm(x: Array, gain: Array, bias: Array, epsilon: float) -> Array:
     """Give each vector mean 0 and variance 1, then apply a learned gain and bias."""
-    centred = x - x.mean(axis=-1, keepdims=True)
+    centred = x - x.sum(axis=-1, keepdims=True) / x.shape[-1]
     return rms_norm(centred, gain, epsilon) + bias
 
 
@@ -50,6 +53,8 @@ def softmax(scores: Array) -> Array:
 
 def causal_mask(scores: Array, positions: Array) -> Array:
     """Hide from each query [T] the keys that come after it: softmax turns -inf into 0."""
+    if len(positions) == 1:  # the newest token alone, so nothing comes after it
+        return scores
     later = np.arange(scores.shape[-1]) > positions[:, None]  # [T, keys]
     return scores + np.where(later, np.float32(-np.inf), 0)
 
@@ -57,10 +62,17 @@ def causal_mask(scores: Array, positions: Array) -> Array:
 def rotate(x: Array, positions: Array, base: float) -> Array:
     """RoPE: turn each pair (x[j], x[j + D/2]) by an angle that grows with the position."""
     half = x.shape[-1] // 2
-    angles = positions[:, None] * base ** (-np.arange(half) / half)  # [T, D/2]
-    cos, sin = np.cos(angles.astype(x.dtype)), np.sin(angles.astype(x.dtype))
-    a, b = x[..., :half], x[..., half:]
-    return np.concatenate([a * cos - b * sin, b * cos + a * sin], axis=-1)
+    cos, sin = turns(tuple(positions.tolist()), half, base)
+    partners = np.concatenate([x[..., half:], x[..., :half]], axis=-1)
+    return x * cos + partners * sin  # (a, b) -> (a cos - b sin, b cos + a sin)
+
+
+@lru_cache(maxsize=8)
+def turns(positions: tuple[int, ...], pairs: int, base: float) -> tuple[Array, Array]:
+    """[T, D] each: (cos, cos) and (-sin, sin) of RoPE's angles, which all blocks have in common."""
+    angles = np.array(positions)[:, None] * base ** (-np.arange(pairs) / pairs)  # [T, D/2]
+    cos, sin = np.cos(angles).astype(np.float32), np.sin(angles).astype(np.float32)
+    return np.concatenate([cos, cos], axis=-1), np.concatenate([-sin, sin], axis=-1)
 
 
 def split_heads(x: Array, heads: int) -> Array:
@@ -75,6 +87,19 @@ def merge_heads(x: Array) -> Array:
     return x.swapaxes(1, 2).reshape(batch, tokens, -1)
 
 
-def share_heads(x: Array, heads: int) -> Array:
-    """[B, K, T, D] -> [B, H, T, D]: neighbouring query heads read the same key or value head."""
-    return x if x.shape[1] == heads else x.repeat(heads // x.shape[1], axis=1)
+def per_head(a: Array, b: Array) -> Array:
+    """a @ b in each head: [B, H, T, X] @ [B, K, X, Y] -> [B, H, T, Y].
+
+    With fewer key/value heads than query heads, neighbouring heads of `a` share one head of `b`.
+    """
+    batch, heads, tokens, inner = a.shape
+    if heads == b.shape[1]:
+        return a @ b
+    groups = a.reshape(batch, b.shape[1], -1, inner)  # [B, K, H / K * T, X]
+    return (groups @ b).reshape(batch, heads, tokens, -1)
+
+
+def keep_largest(x: Array, count: int) -> Array:
+    """Set all but the `count` largest numbers of each row to 0."""
+    rank = np.argsort(-x, kind="stable").argsort()
+    return x * (rank < count)

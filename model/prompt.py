@@ -41,6 +41,8 @@ def read_prompt(
         typed, encoded, add = source, tokenizer.encode(source), list(add)
     else:
         typed, encoded, add = "", Encoding([], []), [*source, *add]
+    if isinstance(source, str) and not encoded.ids + add and tokenizer.start is not None:
+        add = [tokenizer.start]  # GPT-2's texts have none, but there must be something to read
     ids = encoded.ids + add
     check_ids(ids, model.config.vocabulary)
     if form is not None:
@@ -50,7 +52,7 @@ def read_prompt(
     newest = start + max(0, len(ids) - min(window, model.config.context))
     tokens = describe(tokenizer, ids[newest:], before=ids[:newest])
     for token, (left, right) in zip(tokens, encoded.spans[newest:], strict=False):
-        if token.kind != "bytes" and typed[left:right] != token.text:
+        if token.kind != "bytes" and typed[left:right].strip() != token.text.strip():
             token.typed = typed[left:right]
 
     text = typed + spell(tokenizer, add, before=encoded.ids)
@@ -63,7 +65,7 @@ def read_prompt(
         text=text,
         dropped=newest - start,
         dropped_text=dropped_text,
-        ignored=count_ignored(typed, encoded),
+        ignored=0 if tokenizer.kind == "ids" else count_ignored(typed, encoded),
     )
 
 

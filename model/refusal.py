@@ -19,4 +19,6 @@ class Refusal(ValueError):
         super().__init__(self.message("en"))
 
     def message(self, language: str) -> str:
-        return read_toml(self.catalogue)[self.code][language].format(**self.details)
+        """A file's name may hold bytes that are not text, and those cannot be sent."""
+        text = read_toml(self.catalogue)[self.code][language].format(**self.details)
+        return text.encode(errors="backslashreplace").decode()

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from model.config import Config, classic, modern
+from model.config import Config, check_config, classic, modern
 from model.refusal import Refusal
 from model.weights import (
     Shape,
@@ -49,10 +49,10 @@ def resize(
     config: Config, vocabulary: int, context: int, width: int, layers: int, heads: int
 ) -> Config:
     """The same design at other sizes."""
-    if width % heads:
-        raise Refusal("uneven_heads", width=width, heads=heads)
-    if config.positions == "rotary" and width // heads % 2:
-        raise Refusal("odd_head_width", head_width=width // heads)
     design = modern if config.gated else classic
     resized = design(vocabulary, context, width, layers, heads)
-    return replace(resized, tied=config.tied, attention_bias=config.attention_bias)
+    return check_config(
+        replace(
+            resized, tied=config.tied, attention_bias=config.attention_bias, experts=config.experts
+        )
+    )

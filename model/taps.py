@@ -16,9 +16,9 @@ def untouched(name: str, value: Array) -> Array:
     return value
 
 
-def in_block(tap: Tap, layer: int) -> Tap:
-    """The tap as one block sees it: "scores" becomes "blocks.3.scores"."""
-    return lambda name, value: tap(f"blocks.{layer}.{name}", value)
+def within(tap: Tap, part: str) -> Tap:
+    """The tap as one part sees it: within "blocks.3", "scores" becomes "blocks.3.scores"."""
+    return tap if tap is untouched else lambda name, value: tap(f"{part}.{name}", value)
 
 
 def record(into: dict[str, Array], pattern: str = "*") -> Tap:

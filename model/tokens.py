@@ -66,8 +66,36 @@ def describe_run(tokenizer: Tokenizer, run: list[int]) -> list[Token]:
     ]
 
 
+class Speller:
+    """Turns a stream of ids into text. It holds back what is not certain yet: an unfinished
+    character, or what may be the start of one of the texts in `stops`."""
+
+    def __init__(
+        self, tokenizer: Tokenizer, before: Sequence[int] = (), stops: Sequence[str] = ()
+    ) -> None:
+        self._pieces, self._stops, self._held = tokenizer.pieces, stops, ""
+        self._decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
+        self._decoder.decode(b"".join(self._pieces[id] for id in before[-LOOK_BACK:]))
+        self.stopped = False
+
+    def add(self, *ids: int) -> None:
+        self._held += self._decoder.decode(b"".join([self._pieces[id] for id in ids]))
+        for stop in self._stops:
+            self._held, found, _ = self._held.partition(stop)
+            self.stopped |= bool(found)
+
+    def take(self, last: bool = False) -> str:
+        """The text that has become certain. After the last token, nothing is held back."""
+        held, certain = self._held, len(self._held)
+        if self._stops and not last:
+            doubts = (i for i in range(certain) if any(s.startswith(held[i:]) for s in self._stops))
+            certain = next(doubts, certain)
+        self._held = held[certain:]
+        return held[:certain]
+
+
 def spell(tokenizer: Tokenizer, ids: Sequence[int], before: Sequence[int] = ()) -> str:
     """The characters that `ids` complete. An unfinished one is left out until it is whole."""
-    decoder = codecs.getincrementaldecoder("utf-8")(errors="ignore")
-    decoder.decode(b"".join(tokenizer.pieces[id] for id in before[-LOOK_BACK:]))
-    return decoder.decode(b"".join(tokenizer.pieces[id] for id in ids))
+    speller = Speller(tokenizer, before)
+    speller.add(*ids)
+    return speller.take()

@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from model import taps
-from model.cache import Cache, empty_cache
+from model.cache import SPARE, Cache, empty_cache
+from model.generate import finite, next_logits
 from model.gpt import forward
 from model.loading import Model
 from model.ops import Array
@@ -23,31 +24,36 @@ class Trace:
     model: Model
     ids: Ids
     logits: Array  # [V], after the last token
-    rows: list[Array]  # rows[t] is [L, H, t + 1]: token t's attention to tokens 0..t
+    rows: list[Array]  # rows[t] is [L, H, t + 1]: token t's attention to tokens 0..t; or empty
     cache: Cache
 
     @cached_property
     def size(self) -> int:
         """Bytes held."""
         config = self.model.config
-        keys_and_values = 2 * config.layers * config.kv_heads * config.head_width * len(self.ids)
-        return 4 * (self.logits.size + keys_and_values + sum(row.size for row in self.rows))
+        keys_and_values = 2 * config.layers * config.kv_heads * config.head_width
+        cache = keys_and_values * (len(self.ids) + SPARE)
+        return 4 * (self.logits.size + cache + sum(row.size for row in self.rows))
 
 
-def run(model: Model, ids: Ids, off: Heads = (), earlier: Trace | None = None) -> Trace:
+def run(
+    model: Model, ids: Ids, off: Heads = (), earlier: Trace | None = None, attention: bool = True
+) -> Trace:
     """One forward pass, over the tokens that `earlier` has not already read."""
     config = model.config
     known, old_rows, cache = 0, [], empty_cache(config.layers)
     if earlier:
         known = min(shared_start(earlier.ids, ids), len(ids) - 1)
         old_rows, cache = earlier.rows[:known], [block.first(known) for block in earlier.cache]
+    if not attention:
+        return Trace(model, ids, next_logits(model, ids, cache), [], cache)
 
     heads = (config.layers, config.heads)
     new_rows = [np.empty((*heads, t + 1), np.float32) for t in range(known, len(ids))]
     edits = {(layer, head): taps.switch_off(layer, head) for layer, head in off}.values()
     tap = taps.chain([*edits, fill_rows(new_rows), taps.last_token_only(config.layers)])
     logits = forward(np.array([ids[known:]]), model.weights, config, tap, cache)
-    return Trace(model, ids, logits[0, -1], old_rows + new_rows, cache)
+    return Trace(model, ids, finite(logits[0, -1]), old_rows + new_rows, cache)
 
 
 def fill_rows(rows: list[Array]) -> taps.Tap:
@@ -95,11 +101,22 @@ class Tracer:
         check_heads(model, off)
         if off:  # an edited run neither uses nor leaves a memory
             return run(model, ids, off)
-        own = [trace for trace in self._recent if trace.model is model]
+        return self._recall(model, ids, attention=True)
+
+    def logits(self, model: Model, ids: Ids) -> Array:
+        """For prompts of any length, whose attention might not fit in memory."""
+        return self._recall(model, ids, attention=False).logits
+
+    def forget(self, model: Model) -> None:
+        with self._lock:
+            self._recent = [trace for trace in self._recent if trace.model is not model]
+
+    def _recall(self, model: Model, ids: Ids, attention: bool) -> Trace:
+        own = [t for t in self._recent if t.model is model and (t.rows or not attention)]
         trace = next((trace for trace in own if trace.ids == ids), None)
         if trace is None:
             closest = max(own, key=lambda trace: shared_start(trace.ids, ids), default=None)
-            trace = run(model, ids, earlier=closest)
+            trace = run(model, ids, earlier=closest, attention=attention)
         self._remember(trace)
         return trace
 
@@ -107,6 +124,8 @@ class Tracer:
         with self._lock:
             recent = [*(old for old in self._recent if old is not trace), trace][-self.MOST :]
             size = sum(trace.size for trace in recent)
-            while size > self._budget:
+            while (
+                size > self._budget and len(recent) > 1
+            ):  # a large model's one trace may exceed it
                 size -= recent.pop(0).size
             self._recent = recent

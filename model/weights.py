@@ -47,12 +47,19 @@ def attention_shapes(config: Config) -> Shapes:
 
 
 def feed_forward_shapes(config: Config) -> Shapes:
-    width, hidden, bias = config.width, config.hidden, config.feed_forward_bias
-    tree = {
-        "feed_forward_norm": norm_shapes(width, config),
-        "up": linear_shapes(width, hidden, bias),
-        "down": linear_shapes(hidden, width, bias),
+    tree: Shapes = {"feed_forward_norm": norm_shapes(config.width, config)}
+    if not config.experts:
+        return tree | network_shapes(config)
+    return tree | {
+        "router": linear_shapes(config.width, config.experts, bias=False),
+        "experts": [network_shapes(config)] * config.experts,
+        "shared_experts": [network_shapes(config)] * config.shared_experts,
     }
+
+
+def network_shapes(config: Config) -> Shapes:
+    width, hidden, bias = config.width, config.hidden, config.feed_forward_bias
+    tree = {"up": linear_shapes(width, hidden, bias), "down": linear_shapes(hidden, width, bias)}
     if config.gated:
         tree["gate"] = linear_shapes(width, hidden, bias)
     return tree
@@ -80,6 +87,37 @@ def fill(tree: Any, make: Callable[[str, Shape], Array], path: str = "") -> Any:
     if isinstance(tree, list):
         return [fill(branch, make, f"{path}.{i}") for i, branch in enumerate(tree)]
     return {key: fill(branch, make, f"{path}.{key}") for key, branch in tree.items()}
+
+
+def flatten(tree: Any, path: str = "") -> dict[str, Any]:
+    """Every shape or array in the tree, by the name that `fill` gives it."""
+    if not isinstance(tree, dict | list):
+        return {path.removeprefix("."): tree}
+    named: dict[str, Any] = {}
+    for key, branch in tree.items() if isinstance(tree, dict) else enumerate(tree):
+        named |= flatten(branch, f"{path}.{key}")
+    return named
+
+
+def is_large(config: Config) -> bool:
+    """Large enough to gain from several threads: about 20 million parameters in its blocks."""
+    return config.layers * config.width * config.hidden >= 5_000_000
+
+
+def allocate(config: Config) -> Weights:
+    """Unfilled weights, side by side in one block of memory, which is the quickest to read."""
+    tree = shapes(config)
+    free = np.empty(count_parameters(tree) + 16, np.float32)
+    free = free[-free.ctypes.data % 64 // 4 :]  # start on a cache line
+
+    def take(name: str, shape: Shape) -> Array:
+        nonlocal free
+        taken, free = np.split(free, [math.prod(shape)])
+        # The output head uses the token table transposed, and one thread is quickest along rows.
+        by_column = name == "tokens" and config.tied and not is_large(config)
+        return taken.reshape(shape, order="F" if by_column else "C")
+
+    return fill(tree, take)
 
 
 def random_weights(config: Config, seed: int) -> Weights:

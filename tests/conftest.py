@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import settings
 
 from model.loading import BUNDLED, load_model
 from scripts.serving import serving
+from tests.mock_hub import mock_hub
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -16,6 +18,33 @@ def pytest_addoption(parser):
     parser.addoption(
         "--installs", action="store_true", help="also build and install (needs a network)"
     )
+    parser.addoption(
+        "--downloads", action="store_true", help="also fetch real models from Hugging Face"
+    )
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_real_data_folder_or_hub(tmp_path_factory):
+    """Tests never see the user's models, and only those that start a hub can reach one."""
+    with pytest.MonkeyPatch.context() as patch, socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))  # ours, and refuses every connection
+        patch.setenv("GLASSGPT_DATA", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("HF_HUB_DISABLE_IMPLICIT_TOKEN", "1")
+        patch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{deaf.getsockname()[1]}")
+        yield
+
+
+@pytest.fixture
+def hub(monkeypatch):
+    from huggingface_hub import constants, hf_api  # reads HF_ENDPOINT as it is imported
+
+    with mock_hub() as running:
+        template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, running.url)
+        monkeypatch.setenv("HF_ENDPOINT", running.url)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "ENDPOINT", running.url)
+        monkeypatch.setattr(hf_api.api, "endpoint", running.url)
+        yield running
 
 
 @pytest.fixture(scope="session")
@@ -39,9 +68,13 @@ def model(request, models):
 
 
 @pytest.fixture(scope="session")
-def transformers_outputs():
-    folder = os.environ.get("GLASSGPT_REFERENCE") or pytest.skip("GLASSGPT_REFERENCE is not set")
-    return json.loads(Path(folder, "transformers.json").read_bytes())["models"]
+def reference():
+    return Path(os.environ.get("GLASSGPT_REFERENCE") or pytest.skip("needs GLASSGPT_REFERENCE"))
+
+
+@pytest.fixture(scope="session")
+def transformers_outputs(reference):
+    return json.loads((reference / "transformers.json").read_bytes())["models"]
 
 
 @pytest.fixture(scope="session")

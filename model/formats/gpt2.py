@@ -1,14 +1,14 @@
 """Hugging Face's GPT-2 layout. Matrices are already [in, out]; query, key and value are one."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from model.config import Config, classic
-from model.ops import Array
+from model.formats.checkpoint import MOST_COPIES
+from model.formats.settings import Settings
+from model.formats.tensors import Place
 
+PREFIX = "transformer."
 OUTER = {
     "tokens": "wte.weight",
     "positions": "wpe.weight",
@@ -23,24 +23,44 @@ BLOCK = {
     "down": "mlp.c_proj",
 }
 FUSED = ["query", "key", "value"]
+SIZES = {"vocab_size": "vocabulary", "n_positions": "context", "n_embd": "width", "n_head": "heads"}
 
 
-def read_config(stored: dict[str, Any]) -> Config:
-    sizes = ("vocab_size", "n_positions", "n_embd", "n_layer", "n_head")
-    config = classic(*(stored[size] for size in sizes))
+def read_config(stored: Settings, tensors: set[str]) -> Config:
+    stored.only("architectures", ["GPT2LMHeadModel"], ["GPT2Model"])
+    stored.only("activation_function", "gelu_new", "gelu_pytorch_tanh", "gelu_fast")
+    stored.only("scale_attn_weights", True)
+    stored.only("scale_attn_by_inverse_layer_idx", False)
+    stored.only("add_cross_attention", False)
+    stored.only("auto_map")
+    sizes = {ours: stored.size(theirs) for theirs, ours in SIZES.items()}
+    config = classic(**sizes, layers=stored.size("n_layer", most=MOST_COPIES))
     return replace(
         config,
-        hidden=stored["n_inner"] or config.hidden,
-        norm_epsilon=stored["layer_norm_epsilon"],
+        hidden=stored.size("n_inner", config.hidden),
+        norm_epsilon=stored.number("layer_norm_epsilon", 1e-5),
+        tied=stored.flag("tie_word_embeddings", True),
     )
 
 
-def read_array(name: str, tensor: Callable[[str], Array]) -> Array:
-    """The array that we call `name`, out of the file's tensors."""
+def write_config(config: Config) -> dict[str, Any]:
+    return {
+        "model_type": "gpt2",
+        "architectures": ["GPT2LMHeadModel"],
+        **{theirs: getattr(config, ours) for theirs, ours in SIZES.items()},
+        "n_layer": config.layers,
+        "n_inner": config.hidden,
+        "activation_function": "gelu_new",
+        "layer_norm_epsilon": config.norm_epsilon,
+        "tie_word_embeddings": config.tied,
+    }
+
+
+def place_of(name: str) -> Place:
+    """Where the file keeps the array that we call `name`."""
     if name in OUTER:
-        return tensor(f"transformer.{OUTER[name]}")
+        return Place(OUTER[name])
     _, layer, part, kind = name.replace("gain", "weight").split(".")
     if part in FUSED:
-        fused = tensor(f"transformer.h.{layer}.attn.c_attn.{kind}")
-        return np.split(fused, 3, axis=-1)[FUSED.index(part)]
-    return tensor(f"transformer.h.{layer}.{BLOCK[part]}.{kind}")
+        return Place(f"h.{layer}.attn.c_attn.{kind}", part=FUSED.index(part), parts=3)
+    return Place(f"h.{layer}.{BLOCK[part]}.{kind}")

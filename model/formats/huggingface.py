@@ -1,26 +1,117 @@
-"""A Hugging Face checkpoint folder: config.json and model.safetensors."""
+"""A Hugging Face checkpoint folder: config.json, safetensors, and perhaps a tokenizer."""
 
-import json
+from collections.abc import Collection
+from functools import partial
 from pathlib import Path
+from types import ModuleType
 
 import numpy as np
-from safetensors import safe_open
 
-from model.config import Config
-from model.formats import gpt2, qwen3
-from model.ops import Array
-from model.weights import Shape, Weights, fill, shapes
+from model.config import Config, check_config
+from model.formats import gpt2, huggingface_tokenizer, llama
+from model.formats.checkpoint import Arrays, Checkpoint
+from model.formats.settings import Settings
+from model.formats.tensors import (
+    Place,
+    Tensor,
+    check_tensors,
+    list_tensors,
+    read_arrays,
+    read_tensor,
+)
+from model.refusal import Refusal
+from model.weights import flatten, shapes
 
-LAYOUTS = {"gpt2": gpt2, "qwen3": qwen3}
+CONFIG, WEIGHTS, INDEX = "config.json", "model.safetensors", "model.safetensors.index.json"
+HEAD = Place("lm_head.weight", transposed=True)
+LAYOUTS: dict[str, tuple[str, ModuleType]] = {
+    "gpt2": ("GPT-2", gpt2),
+    "llama": ("Llama", llama),
+    "qwen3": ("Qwen3", llama),
+    "qwen3_moe": ("Qwen3-MoE", llama),
+    "minimind": ("MiniMind", llama),
+}
+MOST_ARRAYS = 100_000
 
 
-def read_checkpoint(folder: Path) -> tuple[Config, Weights]:
-    stored = json.loads((folder / "config.json").read_bytes())
-    layout = LAYOUTS[stored["model_type"]]
-    config = layout.read_config(stored)
-    with safe_open(folder / "model.safetensors", framework="numpy") as file:
+def open_folder(folder: Path) -> Checkpoint:
+    if not (folder / CONFIG).is_file():
+        raise Refusal("missing_file", file=CONFIG)
+    stored = Settings.read(folder / CONFIG)
+    family, layout = layout_for(stored)
+    names = {file.name for file in folder.iterdir() if file.is_file()}
+    shards = weight_files(names, Settings.read(folder / INDEX))
+    found = list_tensors([folder / name for name in shards], layout.PREFIX)
+    config = read_config(stored, set(found))
 
-        def read(name: str, shape: Shape) -> Array:
-            return np.array(layout.read_array(name, file.get_tensor), np.float32, order="C")
+    ours = flatten(shapes(config))
+    places = {name: HEAD if name == "head" else layout.place_of(name) for name in ours}
+    copy = spare_head(found, places["tokens"].tensor) if config.tied else None
+    check_tensors(found, {p.tensor: p.stored_shape(ours[name]) for name, p in places.items()})
 
-        return config, fill(shapes(config), read)
+    def arrays() -> Arrays:
+        if copy and not np.array_equal(
+            read_tensor(copy), read_tensor(found[places["tokens"].tensor])
+        ):
+            raise Refusal("not_really_tied")
+        yield from read_arrays(found, places)
+
+    files = [folder / name for name in needed_files(names, shards)]
+    tokenizer = partial(huggingface_tokenizer.read, folder, stored, config.vocabulary)
+    return Checkpoint(family, config, files, tokenizer, arrays)
+
+
+def layout_for(stored: Settings) -> tuple[str, ModuleType]:
+    kind = str(stored.get("model_type"))
+    if kind not in LAYOUTS:
+        raise Refusal("unsupported_architecture", name=kind[:80], known=", ".join(LAYOUTS))
+    return LAYOUTS[kind]
+
+
+def read_config(stored: Settings, tensors: set[str]) -> Config:
+    _, layout = layout_for(stored)
+    stored.only("quantization_config")
+    stored.only("pruned_heads", {})
+    stored.only("is_causal", True)
+    config = check_config(layout.read_config(stored, tensors))
+    if 3 * config.layers * (config.experts + config.shared_experts) > MOST_ARRAYS:
+        raise stored.refusal("num_hidden_layers")
+    return config
+
+
+def weight_files(names: Collection[str], index: Settings) -> list[str]:
+    """Which of a folder's files hold the weights. An index cannot point outside the folder."""
+    if WEIGHTS in names:
+        return [WEIGHTS]
+    if INDEX in names:
+        shards = Settings(INDEX, index.get("weight_map")).values.values()
+        for shard in shards:
+            if not isinstance(shard, str) or shard not in names:
+                raise Refusal("missing_file", file=str(shard)[:200])
+        return sorted(set(shards))
+    others = [name for name in names if name.endswith(".safetensors")]
+    if len(others) == 1 and "-of-" not in others[0]:
+        return others
+    if any("-of-" in name for name in others):
+        raise Refusal("missing_file", file=INDEX)
+    pickles = sorted(name for name in names if name.endswith((".bin", ".pth", ".pt")))
+    if pickles and not others:
+        raise Refusal("pickled", file=pickles[0])
+    raise Refusal("missing_file", file=WEIGHTS)
+
+
+def needed_files(names: Collection[str], shards: list[str]) -> list[str]:
+    index = [] if WEIGHTS in names else [INDEX]
+    beside = [CONFIG, *index, *huggingface_tokenizer.needed_files(names), "LICENSE", "README.md"]
+    return [name for name in beside if name in names] + shards
+
+
+def spare_head(found: dict[str, Tensor], table: str) -> Tensor | None:
+    """A tied table may be stored under either name, or both. Take the second one out."""
+    head = found.pop(HEAD.tensor, None)
+    if head and table not in found:
+        found[table] = head
+        return None
+    if head:
+        check_tensors({table: head}, {table: found[table].shape})
+    return head

@@ -15,7 +15,9 @@ from model.sizes import resize, stages
 from model.weights import count_parameters, fill, random_weights, shapes
 
 CLASSIC, MODERN = classic(30, 12, 16, layers=2, heads=4), modern(30, 12, 16, layers=2, heads=4)
-DESIGNS = [CLASSIC, MODERN, replace(CLASSIC, tied=False), replace(MODERN, head_width=6)]
+MIXTURE = replace(MODERN, hidden=8, experts=4, experts_per_token=2)
+DENSE = [CLASSIC, MODERN, replace(CLASSIC, tied=False), replace(MODERN, head_width=6)]
+DESIGNS = [*DENSE, MIXTURE, replace(MIXTURE, renormalise_routing=False, shared_experts=1)]
 designs = st.sampled_from(DESIGNS)
 prompts = st.lists(st.integers(0, 29), min_size=2, max_size=12)
 
@@ -54,6 +56,14 @@ def by_the_book(ids, weights, config):
         return sum(e[s] * head_of(hs[s], w, "value", shared, s) for s in range(t + 1)) / e.sum()
 
     def think(h, w):
+        if "router" in w:
+            liking = np.exp(project(h, w["router"]))
+            best = sorted(range(config.experts), key=lambda e: -liking[e])[
+                : config.experts_per_token
+            ]
+            total = liking[best].sum() if config.renormalise_routing else liking.sum()
+            routed = sum(liking[e] / total * think(h, w["experts"][e]) for e in best)
+            return routed + sum(think(h, expert) for expert in w["shared_experts"])
         u = project(h, w["up"])
         if config.gated:
             g = project(h, w["gate"])
@@ -87,6 +97,20 @@ def test_a_cache_changes_nothing(config, ids, data):
     assert_allclose(np.concatenate(parts, 1), forward(np.array([ids]), weights, config), atol=1e-4)
 
 
+def test_branches_of_a_cache_do_not_overwrite_each_other():
+    weights, cache = lively_weights(MODERN), empty_cache(MODERN.layers)
+
+    def read(ids, cache=None):
+        return forward(np.array([ids]), weights, MODERN, cache=cache)[0, -1]
+
+    for id in (1, 2, 3):
+        read([id], cache)
+    branch = [block.first(2) for block in cache]
+    assert_allclose(read([9], branch), read([1, 2, 9]), atol=1e-4)
+    assert_allclose(read([4], cache), read([1, 2, 3, 4]), atol=1e-4)
+    assert_allclose(read([8], branch), read([1, 2, 9, 8]), atol=1e-4)
+
+
 @given(designs, prompts)
 def test_prompts_in_a_batch_do_not_mix(config, ids):
     weights = lively_weights(config)
@@ -106,7 +130,7 @@ def test_every_tap_can_change_the_answer(config):
     ids, weights, seen = np.array([[3, 1, 4]]), lively_weights(config), {}
     plain = forward(ids, weights, config, taps.record(seen))
     for name in seen:
-        changed = forward(ids, weights, config, taps.change(name, np.zeros_like))
+        changed = forward(ids, weights, config, taps.change(name, lambda x: np.full_like(x, 0.1)))
         assert not np.allclose(changed, plain), name
     assert_array_equal(forward(ids, weights, config), plain)
 
@@ -126,6 +150,7 @@ def test_ops_survive_large_values(values):
         ("poet", 4_877_312),
         ("storyteller", 6_655_616),
         ("minimind", 63_912_192),
+        ("minimind-moe", 198_416_640),
         ("gpt2", 124_439_808),
     ],
 )
@@ -140,7 +165,7 @@ def test_bundled_models_are_their_presets(model):
     assert model.config == PRESETS[model.id]
 
 
-@pytest.mark.parametrize("config", DESIGNS)
+@pytest.mark.parametrize("config", DENSE)
 def test_stages_on_paper_have_the_shapes_of_a_real_pass(config):
     seen = {}
     forward(np.array([[1, 2, 3, 4, 5]]), random_weights(config, 0), config, taps.record(seen))

@@ -1,9 +1,51 @@
-"""Against transformers' own outputs for the same checkpoints."""
+"""Against the outputs of transformers, MiniMind and miniLLM's C program."""
 
-import numpy as np
+import json
+import os
+import subprocess
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
 from numpy.testing import assert_allclose
 
+from model.formats.export import as_mllm
+from model.loading import BUNDLED, load_model
 from model.observe import observe
+from scripts.serving import GLASSGPT
+from tests.checkpoints import check_case, greedy
+
+ENVIRONMENT = dict(os.environ)  # before the tests point it away from the real hub
+DOWNLOADS = {
+    "gpt2": "openai-community/gpt2",
+    "SmolLM2-135M-Instruct": "HuggingFaceTB/SmolLM2-135M-Instruct",
+}
+
+
+@pytest.fixture(scope="module", params=[*BUNDLED, *DOWNLOADS])
+def model(request, models, reference):
+    if request.param in models:
+        yield models[request.param]
+        return
+    if not request.config.getoption("--downloads"):
+        pytest.skip("needs a network: pass --downloads")
+    with tempfile.TemporaryDirectory() as data:
+        command = [
+            *GLASSGPT,
+            "--lang",
+            "en",
+            "--data",
+            data,
+            "models",
+            "add",
+            DOWNLOADS[request.param],
+        ]
+        added = subprocess.run(command, env=ENVIRONMENT, capture_output=True, text=True)
+        if "Hugging Face will give us" in added.stderr or "Cannot reach" in added.stderr:
+            pytest.skip(added.stderr)
+        assert added.returncode == 0, added.stderr
+        yield replace(load_model(next(Path(data, "models").iterdir())), id=request.param)
 
 
 def test_ids_logits_and_attention_match(model, transformers_outputs):
@@ -12,13 +54,13 @@ def test_ids_logits_and_attention_match(model, transformers_outputs):
         seen = observe(model, case["prompt"])
         assert list(seen.prompt.ids) == case["input_ids"]
         assert [c.id for c in seen.candidates] == case["top_ids"]
-        assert_allclose([c.logit for c in seen.candidates], case["top_logits"], 0, 1e-3)
+        assert_allclose([c.logit for c in seen.candidates], case["top_logits"], 0, 1e-4)
         assert_allclose(
-            [c.probability for c in seen.candidates], case["top_probabilities"], 0, 1e-5
+            [c.probability for c in seen.candidates], case["top_probabilities"], 0, 2e-5
         )
-        assert_allclose(
-            seen.attention, np.array(list(case["last_row_attention"].values())), 0, 1e-4
-        )
+        for layer, rows in case["last_row_attention"].items():
+            assert_allclose(seen.attention[int(layer)], rows, 0, 1e-4)
+        assert greedy(model, case["input_ids"], len(case["greedy_ids"])) == case["greedy_ids"]
 
 
 def test_a_head_switched_off_matches(model, transformers_outputs):
@@ -26,4 +68,29 @@ def test_a_head_switched_off_matches(model, transformers_outputs):
         expected = case["head_off"]
         seen = observe(model, case["prompt"], top=5, off=[tuple(h) for h in expected["off"]])
         assert [c.id for c in seen.candidates] == expected["top_ids"]
-        assert_allclose([c.logit for c in seen.candidates], expected["top_logits"], 0, 1e-3)
+        assert_allclose([c.logit for c in seen.candidates], expected["top_logits"], 0, 1e-4)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "mllm_default",
+        "minimind_dense",
+        "minimind_moe",
+        "minimind_qwen3_export",
+        "minimind_qwen3_moe_export",
+    ],
+)
+def test_the_original_programs_agree(reference, name):
+    loaded = load_model(reference / name)
+    cases = json.loads((reference / name / "expected.json").read_bytes())["cases"]
+    assert len(cases) == 4
+    for case in cases:
+        check_case(loaded, case)
+        if "prompt" in case:
+            assert loaded.tokenizer.encode(case["prompt"]).ids == case["input_ids"]
+
+
+def test_the_c_programs_file_is_written_back_byte_for_byte(reference):
+    file = reference / "mllm_default" / "model.bin"
+    assert as_mllm(load_model(file))["model.bin"] == file.read_bytes()

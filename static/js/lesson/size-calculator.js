@@ -11,7 +11,15 @@ import { t } from "../lib/page.js";
  * @typedef {{preset: string, tokens: number} & Record<string, any>} Choice
  */
 
-const PRESETS = ["poet-small", "minillm", "poet", "storyteller", "minimind", "gpt2"];
+const PRESETS = [
+  "poet-small",
+  "minillm",
+  "poet",
+  "storyteller",
+  "minimind",
+  "minimind-moe",
+  "gpt2",
+];
 
 /** @type {Record<string, number[]>} the values that each slider stops at */
 const STOPS = {

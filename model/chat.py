@@ -1,0 +1,65 @@
+"""A conversation as a prompt: the model's template sets it out, and old turns make way for new."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from model.chat_template import render
+from model.loading import Model
+from model.prompt import Prompt, read_prompt
+from model.refusal import Refusal
+from model.tokenizer import Tokenizer, check_text
+
+BREAK = "\ud800"  # marks a place in a message; check_text lets no real message hold it
+REPLY_SHARE = 4  # history leaves a quarter of the context free for the reply
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+@dataclass(frozen=True)
+class Conversation:
+    prompt: Prompt
+    forgotten: int  # the oldest messages, which were left out; a system message always stays
+
+
+def read_chat(model: Model, messages: Sequence[Message], window: int) -> Conversation:
+    """The prompt that asks for the assistant's next message."""
+    chat = model.tokenizer.chat
+    if chat is None:
+        raise Refusal("no_chat", name=model.id)
+    if not messages or messages[-1].role != "user":
+        raise Refusal("nothing_to_answer")
+    has_system = messages[0].role == "system"
+    system = [message for message in messages[:has_system] if message.content]
+    turns = list(messages[has_system:])
+    window = min(window, model.config.context)
+
+    def text_from(first: int) -> str:
+        return render(chat, [as_plain_text(model.tokenizer, m) for m in system + turns[first:]])
+
+    def fits(first: int) -> bool:
+        return len(encode(model.tokenizer, text_from(first))) <= window - window // REPLY_SHARE
+
+    oldest = max(0, len(turns) - (chat.most_messages or len(turns)))
+    starts = [oldest, *(i for i in range(oldest + 1, len(turns)) if turns[i].role == "user")]
+    first = starts[bisect_left(starts, True, hi=len(starts) - 1, key=fits)]
+    text = text_from(first)
+    prompt = read_prompt(model, encode(model.tokenizer, text), window=window)
+    return Conversation(replace(prompt, text=text.replace(BREAK, "")), forgotten=first)
+
+
+def as_plain_text(tokenizer: Tokenizer, message: Message) -> dict[str, str]:
+    """A typed "<|im_end|>" must not end the turn, so break up the name of each special token."""
+    content = check_text(message.content)
+    for name in tokenizer.specials:
+        content = content.replace(name, name[0] + BREAK + name[1:])
+    return {"role": message.role, "content": content}
+
+
+def encode(tokenizer: Tokenizer, text: str) -> list[int]:
+    return [id for part in text.split(BREAK) for id in tokenizer.encode_markup(part)]

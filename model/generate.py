@@ -1,0 +1,82 @@
+"""The one generation loop: predict, draw a token, append it, and go round again."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from model import taps
+from model.cache import Cache, empty_cache
+from model.draft import Draft
+from model.gpt import forward
+from model.loading import Model
+from model.ops import Array, softmax
+from model.refusal import Refusal
+from model.sampling import Sampler, random_numbers, sample
+from model.tokens import Speller
+
+STRIDE = 256  # prompt tokens in one pass, since attention's memory grows with the square
+
+Reason = Literal["end", "limit", "form"]
+
+
+@dataclass(frozen=True)
+class Step:
+    id: int
+    text: str  # what this token adds; nothing while a character is unfinished
+    probability: float  # the model's own
+    chance: float  # after sampling's stages
+    forced: bool  # a rule left no choice
+    dropped: int  # old tokens that were out of view when this one was chosen
+    done: Reason | None  # why this token is the last
+
+
+def generate(
+    draft: Draft,
+    sampler: Sampler,
+    seed: int,
+    max_tokens: int,
+    stops: Sequence[str] = (),
+) -> Iterator[Step]:
+    """Write on, a token each time that the caller asks. Any text in `stops` is an ending too."""
+    model, cache, dropped = draft.model, empty_cache(draft.model.config.layers), draft.dropped
+    random = random_numbers(seed, skip=draft.written)
+    speller = Speller(model.tokenizer, draft.ids, stops)
+    done = ending(draft, speller, max_tokens)
+    while not done:
+        if draft.dropped > dropped:  # the tokens that stay have moved, so read them afresh
+            cache, dropped = empty_cache(model.config.layers), draft.dropped
+        raw = next_logits(model, draft.visible, cache)
+        *_, (_, logits) = ("raw", raw), *draft.adjust(raw, sampler)
+        id, chance = sample(logits, sampler, random.random())
+
+        forced = draft.forces()
+        draft.append(id)
+        speller.add(id)
+        max_tokens -= 1
+        done = ending(draft, speller, max_tokens)
+        text = speller.take(last=done is not None)
+        yield Step(id, text, float(softmax(raw)[id]), chance, forced, dropped, done)
+
+
+def ending(draft: Draft, speller: Speller, tokens_left: int) -> Reason | None:
+    if speller.stopped or (draft.written and draft.ids[-1] in draft.model.tokenizer.ends):
+        return "end"
+    if draft.rule and draft.rule.complete(draft.ids):
+        return "form"
+    return None if tokens_left > 0 else "limit"
+
+
+def next_logits(model: Model, ids: Sequence[int], cache: Cache) -> Array:
+    """[V] scores for what follows `ids`. Only the tokens that the cache lacks are computed."""
+    while unread := ids[cache[0].length :][:STRIDE]:
+        tap = taps.last_token_only(model.config.layers) if len(unread) > 1 else taps.untouched
+        logits = forward(np.array([unread]), model.weights, model.config, tap, cache)
+    return finite(logits[0, -1])
+
+
+def finite(logits: Array) -> Array:
+    if not np.isfinite(logits).all():
+        raise Refusal("overflow")
+    return logits

@@ -1,0 +1,62 @@
+"""Make tests/families: python -m scripts.record_families (needs the `peers` extra)
+
+Each is a tiny model with random weights, saved by transformers, with transformers' own outputs.
+"""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from transformers import AutoConfig, AutoModelForCausalLM
+
+FOLDER = Path(__file__).parent.parent / "tests" / "families"
+PROMPTS = [[7], [5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 9, 3]]
+NO_END = {"bos_token_id": None, "eos_token_id": None}
+GPT2 = {"n_embd": 8, "n_layer": 2, "n_head": 2, "n_positions": 48, "tie_word_embeddings": False}
+LLAMA = {
+    "vocab_size": 24,
+    "hidden_size": 16,
+    "intermediate_size": 12,
+    "num_hidden_layers": 2,
+    "num_attention_heads": 4,
+    "num_key_value_heads": 2,
+    "max_position_embeddings": 32,
+    "rope_parameters": {"rope_type": "default", "rope_theta": 50.0},
+}
+EXPERTS = {"num_experts": 3, "num_experts_per_tok": 2, "moe_intermediate_size": 4, "head_dim": 4}
+# Folder: model type, stored type, options.
+FAMILIES: dict[str, tuple[str, str, dict[str, Any]]] = {
+    "gpt2": ("gpt2", "float32", GPT2 | {"vocab_size": 260, "n_inner": 12}),
+    "llama": ("llama", "bfloat16", LLAMA | {"rms_norm_eps": 1e-5, "tie_word_embeddings": True}),
+    "llama_biased": ("llama", "float16", LLAMA | {"attention_bias": True, "mlp_bias": True}),
+    "qwen3": ("qwen3", "float16", LLAMA | {"head_dim": 6, "tie_word_embeddings": True}),
+    "qwen3_moe": ("qwen3_moe", "float16", LLAMA | EXPERTS | {"norm_topk_prob": False}),
+}
+
+
+def record(name: str, kind: str, dtype: str, options: dict[str, Any]) -> None:
+    torch.manual_seed(0)
+    model = AutoModelForCausalLM.from_config(AutoConfig.for_model(kind, **options, **NO_END))
+    for key, parameter in model.named_parameters():
+        # With no attention biases, the GPT-2 is also a miniLLM model.
+        parameter.data.normal_(std=0 if ".attn." in key and key.endswith("bias") else 0.6)
+    folder = FOLDER / name
+    shutil.rmtree(folder, ignore_errors=True)
+    shard_size = "4KB" if name == "llama" else "1GB"
+    model.to(getattr(torch, dtype)).save_pretrained(folder, max_shard_size=shard_size)
+
+    saved = AutoModelForCausalLM.from_pretrained(folder, dtype=torch.float32)
+    cases = []
+    for ids in PROMPTS:
+        logits = saved(torch.tensor([ids])).logits[0, -1].tolist()
+        text = saved.generate(torch.tensor([ids]), max_new_tokens=12, do_sample=False)[0].tolist()
+        rounded = [round(logit, 6) for logit in logits]
+        cases.append({"input_ids": ids, "last_logits": rounded, "greedy_ids": text[len(ids) :]})
+    (folder / "expected.json").write_text(json.dumps({"cases": cases}) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    for name, family in FAMILIES.items():
+        record(name, *family)
