@@ -11,7 +11,7 @@ import pytest
 
 from model import taps
 from model.gpt import forward
-from webapp import cli
+from webapp import cli, options
 from webapp.app import create_app
 from webapp.limits import Limits, variable_for
 
@@ -42,7 +42,7 @@ def test_every_setting_is_documented_with_its_default():
         assert f"| `{variable_for(limit.name)}` | {limit.default:,} |" in PAGES["docs/running.md"]
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", options.COMMANDS)
 def test_every_option_is_documented(command, capsys):
     with pytest.raises(SystemExit):
         cli.parse([command, "--help"])

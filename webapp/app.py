@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from flask import Flask
-from threadpoolctl import threadpool_limits
 
 from webapp.context import Services
+from webapp.library.store import data_folder
 from webapp.limits import Limits, limits_from_environment
-from webapp.routes import answers, observe, pages, sizes
+from webapp.routes import answers, library, observe, pages, sizes, write
 from webapp.safety import protect
 
 PACKAGE = Path(__file__).parent
@@ -27,18 +27,18 @@ TYPES = {
 HEARD_OUT = 32
 
 
-def create_app(limits: Limits | None = None, allowed_hosts: Iterable[str] = ()) -> Flask:
+def create_app(
+    limits: Limits | None = None, allowed_hosts: Iterable[str] = (), data: Path | None = None
+) -> Flask:
     limits = limits or limits_from_environment()
     for extension, kind in TYPES.items():
         mimetypes.add_type(kind, extension)
-    # BLAS threads wait for each other, and one of them is always behind the browser's.
-    threadpool_limits(1, "blas")
 
     app = Flask(__name__, static_folder=ASSETS / "static", template_folder=ASSETS / "templates")
     app.config["MAX_CONTENT_LENGTH"] = HEARD_OUT * limits.body_bytes
     app.jinja_env.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    app.extensions["glassgpt"] = Services(limits)
+    app.extensions["glassgpt"] = Services(limits, data_folder(data))
     protect(app, allowed_hosts)
-    for topic in (answers, pages, observe, sizes):
+    for topic in (answers, pages, observe, write, library, sizes):
         app.register_blueprint(topic.blueprint)
     return app

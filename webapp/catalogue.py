@@ -1,56 +1,97 @@
-"""The models on offer, and what the pages say about them."""
+"""The models on offer. Each is loaded when first used, and unloaded when memory is needed."""
 
+import threading
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
-from model.loading import BUNDLED, PRETRAINED, Model, load_model
-from model.prompt import Prompt, read_prompt
-from model.refusal import Refusal, read_toml
-from model.weights import count_parameters, shapes
-from webapp.language import localise
-
-UNREADABLE = {"unknown": 1.0, "bytes": 0.5}  # bytes at least keep what was typed
+from model.formats.checkpoint import float32_bytes
+from model.loading import BUNDLED, PRETRAINED, Model, id_for
+from model.refusal import Refusal
+from webapp.errors import AppRefusal, file_errors
+from webapp.library.entry import Entry
+from webapp.library.store import Record, Store, free_id
 
 
 class Catalogue:
-    def __init__(self) -> None:
-        self._models = {name: load_model(name) for name in BUNDLED}
+    def __init__(self, store: Store, on_unload: Callable[[Model], None] = lambda _: None) -> None:
+        self.store, self._on_unload = store, on_unload
+        self._fixed = {name: Entry(name, PRETRAINED / name, "bundled") for name in BUNDLED}
+        self._added: dict[Record, Entry] = {}
+        self._bundled: dict[Entry, Model] = {}  # never unloaded
+        self._loaded: dict[Entry, Model] = {}  # least recently used first
+        self._lock = threading.RLock()  # for those dicts
+        self._loading = threading.Lock()  # one at a time, so that memory can be counted
 
-    def get(self, id: str) -> Model:
-        if id not in self._models:
-            raise Refusal("unknown_model", name=id, known=", ".join(self._models))
-        return self._models[id]
+    def entries(self) -> dict[str, Entry]:
+        with self._lock:
+            before = self._added
+            self._added = {
+                r: before.get(r) or Entry(r.id, r.folder, "added", r.source)
+                for r in self.store.records()
+            }
+            for record in before.keys() - self._added.keys():
+                self._unload(before[record])
+            added = {e.id: e for e in self._added.values() if e.id not in self._fixed}
+            return self._fixed | added
+
+    def entry(self, id: str) -> Entry:
+        entries = self._fixed if id in self._fixed else self.entries()
+        if id not in entries:
+            raise Refusal("unknown_model", name=id, known=", ".join(entries))
+        return entries[id]
 
     def listing(self, language: str) -> list[dict[str, Any]]:
-        return [summary(model, language) for model in self._models.values()]
+        return [entry.summary(language) for entry in self.entries().values() if not entry.problem]
 
-    def better_reader(self, model: Model, prompt: Prompt) -> str | None:
-        """If most of the prompt is foreign to this model, another that reads it better."""
-        foreign = sum(token.kind in UNREADABLE for token in prompt.tokens)
-        if 2 * foreign <= sum(token.kind != "special" for token in prompt.tokens):
-            return None
-        text = prompt.text.removeprefix(prompt.dropped_text)
-        others = (other for other in self._models.values() if other is not model)
-        scores = {other.id: unreadability(read_prompt(other, text)) for other in others}
-        best = min(scores, key=scores.__getitem__, default=None)
-        return best if best and scores[best] < unreadability(prompt) else None
+    def serve(self, path: Path) -> Entry:
+        """Offer the model at `path` where it lies, until the program ends."""
+        entry = Entry(free_id(id_for(path), self.entries()), path, "served", str(path.resolve()))
+        if problem := entry.problem:
+            raise problem
+        self._fixed[entry.id] = entry
+        return entry
 
+    def remove(self, id: str) -> None:
+        entry = self.entry(id)
+        if entry.origin != "added":
+            raise AppRefusal("not_removable", name=id)
+        with file_errors():
+            self.store.remove(next(r for r, e in self._added.items() if e is entry))
+        self.entries()
 
-def unreadability(prompt: Prompt) -> float:
-    costs = [UNREADABLE.get(token.kind, 0) for token in prompt.tokens if token.kind != "special"]
-    return sum(costs) / len(costs) if costs else 1.0
+    def get(self, id: str) -> Model:
+        entry = self.entry(id)
+        if model := self._in_memory(entry):
+            return model
+        with self._loading:
+            return self._in_memory(entry) or self._load(entry)
 
+    def _in_memory(self, entry: Entry) -> Model | None:
+        with self._lock:
+            if entry in self._loaded:
+                self._loaded[entry] = self._loaded.pop(entry)
+            return self._bundled.get(entry) or self._loaded.get(entry)
 
-def summary(model: Model, language: str) -> dict[str, Any]:
-    config = model.config
-    return {
-        "id": model.id,
-        "parameters": count_parameters(shapes(config)),
-        "layers": config.layers,
-        "heads": config.heads,
-        "width": config.width,
-        "context": config.context,
-        "vocabulary": config.vocabulary,
-        "forms": list(model.tokenizer.forms),
-        "han": bool(model.tokenizer.han_ids.size),
-        "card": localise(read_toml(PRETRAINED / model.id / "card.toml"), language),
-    }
+    def _load(self, entry: Entry) -> Model:
+        config, limits = entry.checkpoint.config, self.store.limits
+        if entry.origin != "bundled":
+            limits.check_model(float32_bytes(config))
+            self._make_room(limits.model_megabytes * 1_000_000 - float32_bytes(config))
+        try:
+            with file_errors():
+                model = Model(entry.id, config, entry.checkpoint.read_weights(), entry.tokenizer)
+        except MemoryError:
+            raise AppRefusal("out_of_memory", 413, needed=float32_bytes(config) / 1e6) from None
+        with self._lock:
+            (self._bundled if entry.origin == "bundled" else self._loaded)[entry] = model
+        return model
+
+    def _make_room(self, most_bytes: int) -> None:
+        with self._lock:
+            while sum(float32_bytes(model.config) for model in self._loaded.values()) > most_bytes:
+                self._unload(next(iter(self._loaded)))
+
+    def _unload(self, entry: Entry) -> None:
+        if entry in self._loaded:
+            self._on_unload(self._loaded.pop(entry))

@@ -1,22 +1,30 @@
 """What a route may ask about the app and the request that it is serving."""
 
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from flask import current_app, request
 
+from model.loading import BUNDLED
 from model.trace import Tracer
 from webapp.catalogue import Catalogue
+from webapp.cores import Cores
+from webapp.errors import AppRefusal
 from webapp.language import LANGUAGES
+from webapp.library.store import Store
 from webapp.limits import Limits
+from webapp.validation import Body, parse
 
 
 class Services:
     """One app's long-lived parts. None holds anything that another process would need."""
 
-    def __init__(self, limits: Limits) -> None:
+    def __init__(self, limits: Limits, data: Path) -> None:
         self.limits = limits
-        self.catalogue = Catalogue()
         self.tracer = Tracer(limits.cache_megabytes * 1_000_000)
+        self.catalogue = Catalogue(Store(data, limits), on_unload=self.tracer.forget)
+        self.bundled = [self.catalogue.get(name) for name in BUNDLED]
+        self.cores = Cores()
         self.workers = ThreadPoolExecutor(limits.model_threads, "model")
 
 
@@ -29,3 +37,10 @@ def language() -> str:
     asked = [request.args.get("lang"), request.cookies.get("lang")]
     asked += [tag[:2].lower() for tag in request.accept_languages.values()]
     return next((name for name in asked if name in LANGUAGES), LANGUAGES[0])
+
+
+def read_body(schema: type[Body]) -> Body:
+    body, limit = request.get_data(), services().limits.body_bytes
+    if len(body) > limit:
+        raise AppRefusal("body_too_large", 413, limit=limit)
+    return parse(schema, body)

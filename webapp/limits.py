@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, fields
 
+from model.draft import CONTEXT
 from model.prompt import WINDOW
 from webapp.errors import AppRefusal
 
@@ -13,7 +14,11 @@ MOST_CANDIDATES = 100
 class Limits:
     prompt_characters: int = 20_000
     observe_tokens: int = WINDOW
+    context_tokens: int = CONTEXT
+    generated_tokens: int = 512
     body_bytes: int = 1_000_000
+    upload_megabytes: int = 2_000
+    model_megabytes: int = 4_000
     cache_megabytes: int = 32
     model_threads: int = 2
     server_threads: int = 32
@@ -21,6 +26,14 @@ class Limits:
     def check_prompt(self, length: int) -> None:
         if length > self.prompt_characters:
             raise AppRefusal("prompt_too_long", 413, length=length, limit=self.prompt_characters)
+
+    def check_tokens(self, count: int) -> None:
+        if count > self.generated_tokens:
+            raise AppRefusal("too_many_tokens", 413, count=count, limit=self.generated_tokens)
+
+    def check_model(self, size: int) -> None:
+        if size > self.model_megabytes * 1_000_000:
+            raise AppRefusal("model_too_large", 413, needed=size / 1e6, limit=self.model_megabytes)
 
 
 def variable_for(limit: str) -> str:

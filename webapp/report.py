@@ -6,16 +6,17 @@ import orjson
 
 from model.loading import Model
 from model.observe import Observation
+from model.prompt import Prompt
+
+
+def prompt_report(prompt: Prompt) -> dict[str, Any]:
+    return dict(vars(prompt))
 
 
 def report(model: Model, seen: Observation) -> dict[str, Any]:
     return {
         "model": model.id,
-        "text": seen.prompt.text,
-        "tokens": seen.prompt.tokens,
-        "dropped": seen.prompt.dropped,
-        "dropped_text": seen.prompt.dropped_text,
-        "ignored": seen.prompt.ignored,
+        **prompt_report(seen.prompt),
         "position": seen.position,
         "candidates": seen.candidates,
         "rest": seen.rest,

@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from flask import Flask, Response, abort, request
 
+from webapp.context import services
 from webapp.errors import AppRefusal
 
 POLICY = "; ".join(
@@ -19,6 +20,8 @@ POLICY = "; ".join(
         "frame-ancestors 'none'",
     ]
 )
+UPLOAD = "library.upload"
+PROXY_HEADERS = ("Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP", "Via")
 HEADERS = {
     "Content-Security-Policy": POLICY,
     "X-Content-Type-Options": "nosniff",
@@ -34,7 +37,9 @@ def protect(app: Flask, allowed_hosts: Iterable[str]) -> None:
 
     @app.before_request
     def check_request() -> None:
-        if (request.content_length or 0) > app.config["MAX_CONTENT_LENGTH"]:
+        if is_upload():
+            request.max_content_length = services().limits.upload_megabytes * 1_000_000
+        if (request.content_length or 0) > (request.max_content_length or 0):
             abort(413)  # first, because after any other refusal the server reads the whole body
         name = host_name(request.host)
         if name not in names and not is_own_address(name):  # DNS rebinding
@@ -50,11 +55,32 @@ def protect(app: Flask, allowed_hosts: Iterable[str]) -> None:
 
 def check_post() -> None:
     """Another site's form cannot send JSON, and its scripts cannot hide their Origin."""
-    origin = request.headers.get("Origin")
-    if origin is not None and origin.partition("://")[2].lower() != request.host.lower():
+    if is_foreign():
         raise AppRefusal("foreign_origin", 403)
-    if request.mimetype != "application/json":
+    if request.mimetype != "application/json" and request.endpoint != UPLOAD:
         raise AppRefusal("not_json", 415)
+
+
+def is_foreign() -> bool:
+    origin = request.headers.get("Origin")
+    return origin is not None and origin.partition("://")[2].lower() != request.host.lower()
+
+
+def is_upload() -> bool:
+    """Only the host's own upload may be large."""
+    form = request.mimetype == "multipart/form-data"
+    return request.endpoint == UPLOAD and form and is_host() and not is_foreign()
+
+
+def is_host() -> bool:
+    """Is this the person at the computer that runs the server?
+
+    Behind a proxy every visitor comes from loopback, so a proxy's headers or name rule it out.
+    """
+    name = host_name(request.host)
+    direct = name == "localhost" or is_own_address(name)
+    forwarded = any(header in request.headers for header in PROXY_HEADERS)
+    return direct and not forwarded and is_own_address(request.remote_addr or "")
 
 
 def host_name(host: str) -> str:
@@ -68,7 +94,7 @@ def host_name(host: str) -> str:
 def is_own_address(name: str) -> bool:
     """Only an address of this machine can be bound. Binding sends nothing."""
     try:
-        address = ipaddress.ip_address(name)
+        address = ipaddress.ip_address(name := name.removeprefix("::ffff:"))
         if not address.is_loopback:
             family = socket.AF_INET if address.version == 4 else socket.AF_INET6
             with socket.socket(family, socket.SOCK_DGRAM) as probe:

@@ -1,32 +1,44 @@
 """What each route accepts. Nothing is coerced: "3" and true are not numbers."""
 
-from codecs import BOM_UTF8
-from typing import Annotated, Self, TypeVar
+from typing import Annotated, Literal, Self
 
-from flask import request
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
-from pydantic_core import ErrorDetails, PydanticCustomError
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic_core import PydanticCustomError
 
+from model.chat import Message
 from model.observe import Scope
-from webapp.context import services
-from webapp.errors import AppRefusal
+from model.sampling import Order
 from webapp.limits import MOST_CANDIDATES
 
 Name = Annotated[str, Field(max_length=200)]
 Integer = Annotated[int, Field(ge=-(2**31), le=2**31)]
 Size = Annotated[int, Field(ge=1, le=1_000_000)]
+Top = Annotated[int, Field(ge=1, le=MOST_CANDIDATES)]
+Logit = Annotated[float, Field(allow_inf_nan=False, ge=-1e300, le=1e300)]
+
+MOST_MESSAGES = 1000
 
 
 class Schema(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
 
-class PromptRequest(Schema):
+class ModelRequest(Schema):
     model: Name
+
+
+class SourceRequest(ModelRequest):
     prompt: str | None = None
     ids: list[Integer] | None = None
     form: Name | None = None
     add: list[Integer] = []
+
+    @property
+    def source(self) -> str | list[int]:
+        return (self.ids or []) if self.prompt is None else self.prompt
+
+
+class PromptRequest(SourceRequest):
     off: list[tuple[Integer, Integer]] = []
 
     @model_validator(mode="after")
@@ -35,19 +47,58 @@ class PromptRequest(Schema):
             raise PydanticCustomError("prompt_or_ids", "")
         return self
 
-    @property
-    def source(self) -> str | list[int]:
-        return (self.ids or []) if self.prompt is None else self.prompt
-
 
 class ObserveRequest(PromptRequest):
-    top: Annotated[int, Field(ge=1, le=MOST_CANDIDATES)] = 10
+    top: Top = 10
     position: Integer | None = None
     scope: Scope = "all"
 
 
 class LayerRequest(PromptRequest):
     layer: Integer
+
+
+class TextRequest(SourceRequest):
+    """A text to write on from."""
+
+    messages: Annotated[list[Message], Field(max_length=MOST_MESSAGES)] | None = None
+    written: list[Integer] = []
+    strict: bool = False
+    acrostic: Name = ""
+
+    @model_validator(mode="after")
+    def has_one_source(self) -> Self:
+        if [self.prompt, self.ids, self.messages].count(None) != 2:
+            raise PydanticCustomError("one_source", "")
+        if self.messages is not None and (self.add or self.form or self.strict or self.acrostic):
+            raise PydanticCustomError("chat_with_extras", "")
+        return self
+
+
+class SamplerRequest(Schema):
+    """model/sampling.py checks the ranges."""
+
+    temperature: float = 1.0
+    top_k: int = 0
+    top_p: float = 1.0
+    repetition_penalty: float = 1.0
+    order: Order = "temperature_first"
+    seed: Annotated[int, Field(ge=0, le=2**63 - 1)] | None = None
+
+
+class GenerateRequest(TextRequest, SamplerRequest):
+    max_tokens: Annotated[int, Field(ge=0)] | None = None
+
+
+class SampleRequest(TextRequest, SamplerRequest):
+    top: Top = 10
+
+
+class LogitsRequest(SamplerRequest):
+    logits: Annotated[list[Logit], Field(min_length=1)]
+    seen: list[Integer] = []
+    skip: Annotated[int, Field(ge=0, le=2**31)] = 0
+    top: Top = 10
 
 
 class SizeRequest(Schema):
@@ -61,40 +112,9 @@ class SizeRequest(Schema):
     tied: bool | None = None
 
 
-Body = TypeVar("Body", bound=Schema)
-
-# Pydantic's error types that have a message of their own in text/refusals.toml.
-EXPLAINED = {
-    "json_invalid",
-    "model_type",
-    "missing",
-    "extra_forbidden",
-    "prompt_or_ids",
-    "string_type",
-    "int_type",
-    "bool_type",
-    "list_type",
-    "greater_than_equal",
-    "less_than_equal",
-    "string_too_long",
-}
+class AddRequest(Schema):
+    source: Annotated[str, Field(max_length=2000)]
 
 
-def read_body(schema: type[Body]) -> Body:
-    body, limit = request.get_data(cache=False), services().limits.body_bytes
-    if len(body) > limit:
-        raise AppRefusal("body_too_large", 413, limit=limit)
-    try:
-        return schema.model_validate_json(body.removeprefix(BOM_UTF8))
-    except ValidationError as error:
-        raise refusal_for(error.errors(include_input=False, include_url=False)[0]) from None
-
-
-def refusal_for(error: ErrorDetails) -> AppRefusal:
-    field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in error["loc"])[1:100]
-    context = error.get("ctx", {})
-    if error["type"] == "literal_error":
-        known = context["expected"].replace(" or ", ", ")
-        return AppRefusal("not_a_choice", field=field, known=known)
-    code = error["type"] if error["type"] in EXPLAINED else "wrong_shape"
-    return AppRefusal(code, field=field, **context)
+class ExportRequest(ModelRequest):
+    format: Literal["huggingface", "mllm"] | None = None

@@ -87,3 +87,27 @@ class Panel:
             self.page.evaluate("document.documentElement.scrollWidth")
             > self.page.viewport_size["width"]
         )
+
+
+class Page:
+    """Any other panel."""
+
+    def __init__(self, page):
+        self.page = page
+        self.box = page.locator("prompt-box textarea")
+        self.problem = page.locator("main .problem")
+
+    def settled(self):
+        self.page.wait_for_selector("main > :last-child:defined > *", state="attached")
+        expect(self.page.locator("main [aria-busy=true]")).to_have_count(0)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+        return self.settled()
+
+    def texts(self, selector):
+        return [text.strip() for text in self.page.locator(selector).all_text_contents()]

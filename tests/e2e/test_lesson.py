@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from model.config import PRESETS
 from model.observe import observe
 from model.weights import count_parameters, shapes
-from tests.e2e.test_pages import PHONE, serious_findings
+from tests.e2e.looks import PHONE, serious_findings
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])

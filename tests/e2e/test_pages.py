@@ -1,32 +1,19 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from model.observe import observe
+from tests.e2e.looks import PHONE, PROJECTOR, check_look, every_look, serious_findings
 from tests.e2e.panel import link
 from tests.texts import COUPLET, DOBBLE, GIRL, LONG_STORY, WHOLE_QILU
 
-PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
-PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
 PAGES = ["/", "/observe", "/lessons/15"]
 
 
-def serious_findings(page):
-    violations = Axe().run(page).response["violations"]
-    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
-    return [(v["id"], node["html"], node["failureSummary"]) for v in serious for node in v["nodes"]]
-
-
 @pytest.mark.parametrize("path", PAGES)
-@pytest.mark.parametrize(
-    ("language", "theme", "device"),
-    [("en", "light", {}), ("zh", "dark", PROJECTOR), ("en", "dark", PHONE), ("zh", "light", PHONE)],
-    ids=["wide", "projector", "phone-en", "phone-zh"],
-)
+@every_look
 def test_pages_fit_and_have_no_serious_axe_finding(visit, path, language, theme, device):
     panel = visit(f"{path}?lang={language}", color_scheme=theme, reduced_motion="reduce", **device)
-    assert not panel.overflows()
-    assert serious_findings(panel.page) == []
+    check_look(panel.page)
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])

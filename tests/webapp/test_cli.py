@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -9,7 +10,9 @@ from http.client import HTTPConnection
 
 import pytest
 
-from scripts.serving import GLASSGPT
+from model.loading import load_model
+from scripts.serving import GLASSGPT, serving
+from tests.checkpoints import FAMILIES, check_family, mllm_bytes, random_mllm
 from tests.texts import COUPLET, GIRL
 from webapp import cli
 from webapp.commands import serve
@@ -106,3 +109,65 @@ def test_a_huge_body_is_refused_before_it_is_sent(server):
     response = connection.getresponse()
     assert (response.status, json.load(response)["error"]["code"]) == (413, "body_too_large")
     connection.close()
+
+
+def test_generate_writes_the_text_of_the_api(client):
+    flags = ["--seed", "3", "--temperature", "0.8", "--top-k", "40", "--max-tokens", "30"]
+    request = {"model": "storyteller", "prompt": GIRL, "seed": 3, "temperature": 0.8, "top_k": 40}
+    lines = client.post("/api/generate", json=request | {"max_tokens": 30}).data.splitlines()
+    result = glassgpt("generate", GIRL, *flags)
+    assert result.stdout.rstrip("\n") == GIRL + json.loads(lines[-1])["text"].rstrip("\n")
+    assert "Seed 3" in result.stderr
+    printed = glassgpt("generate", GIRL, *flags, "--json").stdout.splitlines()
+    assert list(map(json.loads, printed)) == list(map(json.loads, lines))
+
+
+def test_generate_sets_a_poem_as_verse():
+    lines = glassgpt(
+        "generate", "--form", "五绝", "--strict", "--acrostic", "新年快乐"
+    ).stdout.split()
+    assert [(line[0], len(line)) for line in lines] == [(first, 6) for first in "新年快乐"]
+
+
+def test_a_models_control_characters_never_reach_the_terminal(tmp_path):
+    (tmp_path / "noise.bin").write_bytes(random_mllm())
+    flags = ["--model", str(tmp_path / "noise.bin"), "--temperature", "9", "--seed", "0"]
+    printed = glassgpt("generate", "Hi", "--chat", "--max-tokens", "400", *flags).stdout
+    assert "\\x1b" in printed
+    assert "\x1b" not in printed
+
+
+def test_models_are_added_listed_exported_and_removed(tmp_path, hub):
+    def models(*arguments):
+        return glassgpt("models", *map(str, arguments), "--data", str(tmp_path / "data"))
+
+    (tmp_path / "lab.bin").write_bytes(mllm_bytes())
+    assert models("add", tmp_path / "lab.bin").stdout == "Added lab\n"
+    assert "qwen3: 0.0 MB" in models("add", "tiny/qwen3").stderr
+    assert re.search(r"lab +miniLLM.*qwen3 +Qwen3", models("list").stdout, re.DOTALL)
+
+    models("export", "lab", "--format", "huggingface", "--out", tmp_path / "hf")
+    check_family(load_model(tmp_path / "hf"), "gpt2")
+    models("export", tmp_path / "hf", "--format", "mllm", "--out", tmp_path / "back.bin")
+    assert (tmp_path / "back.bin").read_bytes() == mllm_bytes()
+    assert "already exists" in models("export", "qwen3", "--out", tmp_path / "hf").stderr
+
+    assert models("remove", "lab").returncode == 0
+    assert "miniLLM" not in models().stdout
+
+
+def test_a_hub_name_is_downloaded_only_once(tmp_path, hub):
+    arguments = ["observe", "1 2", "--model", "tiny/qwen3", "--json", "--data", str(tmp_path)]
+    first = glassgpt(*arguments).stdout
+    hub.requests.clear()
+    assert (glassgpt(*arguments).stdout, hub.requests) == (first, [])
+    assert json.loads(first)["model"] == "qwen3"
+
+
+def test_serve_offers_models_where_they_lie(tmp_path):
+    sources = [f"--model={FAMILIES / name}" for name in ("llama", "llama")]
+    with serving([*GLASSGPT, *sources, "--data", str(tmp_path)]) as running:
+        connection = HTTPConnection("127.0.0.1", running.port)
+        connection.request("GET", "/api/models")
+        ids = [model["id"] for model in json.load(connection.getresponse())["models"]]
+    assert (ids, list(tmp_path.iterdir())) == (["poet", "storyteller", "llama", "llama-2"], [])

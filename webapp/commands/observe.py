@@ -8,11 +8,10 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from model.loading import load_model
 from model.observe import Observation, observe
 from model.prompt import Prompt, read_prompt
-from model.tokenizer import HAN
 from model.tokens import Token
+from webapp.commands.sources import model_for
 from webapp.language import words
 from webapp.limits import Limits
 from webapp.report import report, to_json
@@ -23,7 +22,7 @@ BAR = 40  # characters at 100%
 
 def run(options: Namespace, limits: Limits) -> None:
     limits.check_prompt(len(options.prompt))
-    model = load_model(options.model or model_for(options.prompt, options.lang))
+    model = model_for(options, limits)
     prompt = read_prompt(model, options.prompt, form=options.form, window=limits.observe_tokens)
     seen = observe(model, prompt, top=options.top, scope="han" if options.han else "all")
     if options.json:  # as ASCII, which survives a pipe in any encoding
@@ -39,13 +38,6 @@ def run(options: Namespace, limits: Limits) -> None:
     console.print(bars(seen, t, "#" if console.options.ascii_only else "█"))
     if options.han:
         console.print(t["left_out"].format(share=f"{seen.left_out:.2%}"))
-
-
-def model_for(prompt: str, language: str) -> str:
-    """The poet if most of the letters are Chinese; with no letters, the one for our language."""
-    letters, han = sum(map(str.isalpha, prompt)), sum(map(len, HAN.findall(prompt)))
-    chinese = 2 * han >= letters if letters else language == "zh"
-    return "poet" if chinese else "storyteller"
 
 
 def label(token: Token) -> str:

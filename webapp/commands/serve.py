@@ -9,8 +9,10 @@ from argparse import Namespace
 from contextlib import suppress
 
 from cheroot import wsgi
+from flask import Flask
 
 from webapp.app import create_app
+from webapp.commands.sources import find
 from webapp.errors import AppRefusal
 from webapp.language import words
 from webapp.limits import Limits
@@ -31,8 +33,7 @@ class Server(wsgi.Server):
             raise
 
 
-def listen(host: str, port: int, limits: Limits, allowed_hosts: list[str]) -> Server:
-    app = create_app(limits, [host, *allowed_hosts])
+def listen(app: Flask, host: str, port: int, limits: Limits) -> Server:
     server = Server((host, port), app, limits.server_threads, request_queue_size=256)
     server.keep_alive_conn_limit = 256  # each browser keeps several connections; the default is 10
     server.max_request_header_size = limits.body_bytes
@@ -50,7 +51,11 @@ def listen(host: str, port: int, limits: Limits, allowed_hosts: list[str]) -> Se
 
 
 def run(options: Namespace, limits: Limits) -> None:
-    server = listen(options.host, options.port, limits, options.allow_host)
+    app = create_app(limits, [options.host, *options.allow_host], options.data)
+    catalogue = app.extensions["glassgpt"].catalogue
+    for source in options.model:
+        catalogue.get(find(catalogue, source, options.lang).id)  # any fault shows now
+    server = listen(app, options.host, options.port, limits)
     host = WILDCARDS.get(options.host, options.host)
     url = f"http://{f'[{host}]' if ':' in host else host}:{server.bind_addr[1]}/"
     print(words("terminal", options.lang)["running"].format(url=url), flush=True)

@@ -1,4 +1,6 @@
-"""The forms that an answer takes: JSON, a raw array, or a refusal."""
+"""The forms that an answer takes: JSON, JSON lines, a raw array, or a refusal."""
+
+from collections.abc import Iterator
 
 import numpy as np
 from flask import Blueprint, Response, render_template, request
@@ -9,6 +11,7 @@ from model.refusal import Refusal
 from webapp.context import language, services
 from webapp.errors import AppRefusal
 from webapp.report import to_json
+from webapp.safety import UPLOAD
 
 blueprint = Blueprint("answers", __name__)
 
@@ -26,6 +29,23 @@ def as_bytes(array: Array) -> Response:
     return Response(data, mimetype="application/octet-stream", headers={"X-Shape": shape})
 
 
+def as_lines(chunks: Iterator[bytes]) -> Response:
+    """JSON lines, sent as they come. A refusal after the first is the last line."""
+    lang = language()
+
+    def stream() -> Iterator[bytes]:
+        try:
+            yield from chunks
+        except Refusal as refusal:
+            yield to_json(error_of(refusal, lang)) + b"\n"
+
+    return Response(stream(), mimetype="application/x-ndjson", headers={"X-Accel-Buffering": "no"})
+
+
+def error_of(refusal: Refusal, lang: str) -> dict[str, object]:
+    return {"error": {"code": refusal.code, "message": refusal.message(lang)}}
+
+
 @blueprint.app_errorhandler(Refusal)
 def refuse(refusal: Refusal) -> Response:
     status = 404 if refusal.code == "unknown_model" else 400
@@ -33,7 +53,7 @@ def refuse(refusal: Refusal) -> Response:
         status = refusal.status
     message = refusal.message(language())
     if request.path.startswith("/api/"):
-        return as_json({"error": {"code": refusal.code, "message": message}}, status)
+        return as_json(error_of(refusal, language()), status)
     if refusal.code == "unknown_host":  # a page's styles and scripts would be refused as well
         return Response(message, status, mimetype="text/plain")
     return Response(render_template("error.html", status=status, message=message), status)
@@ -43,7 +63,10 @@ def refuse(refusal: Refusal) -> Response:
 def refuse_http(error: HTTPException) -> Response:
     status = error.code or 500
     code = HTTP_CODES.get(status, "bad_request")
-    response = refuse(AppRefusal(code, status, limit=services().limits.body_bytes))
+    limits = services().limits
+    if status == 413 and request.endpoint == UPLOAD:
+        return refuse(AppRefusal("upload_too_large", 413, limit=limits.upload_megabytes))
+    response = refuse(AppRefusal(code, status, limit=limits.body_bytes))
     if isinstance(error, MethodNotAllowed):
         response.allow.update(error.valid_methods or [])
     return response

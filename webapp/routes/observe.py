@@ -8,6 +8,7 @@ from model.observe import Observation, observe
 from model.prompt import Prompt, cut_after, read_prompt
 from model.trace import Trace
 from webapp.context import language, services
+from webapp.readers import better_reader
 from webapp.report import report
 from webapp.routes.answers import as_bytes, as_json
 from webapp.routes.queue import on_worker
@@ -23,8 +24,8 @@ def list_models() -> Response:
 
 @blueprint.post("/observe")
 @on_worker(ObserveRequest)
-def observe_prompt(body: ObserveRequest) -> Response:
-    model, prompt = prompt_of(body)
+def observe_prompt(body: ObserveRequest, model: Model) -> Response:
+    prompt = prompt_of(body, model)
     seen = observe(
         model,
         prompt,
@@ -35,7 +36,7 @@ def observe_prompt(body: ObserveRequest) -> Response:
         tracer=services().tracer,
     )
     extras = {
-        "better_reader": services().catalogue.better_reader(model, prompt),
+        "better_reader": better_reader(model, prompt, services().bundled),
         "branch": branch_at(seen, model, body),
     }
     return as_json(report(model, seen) | extras)
@@ -43,20 +44,20 @@ def observe_prompt(body: ObserveRequest) -> Response:
 
 @blueprint.post("/attention/thumbnails")
 @on_worker(PromptRequest)
-def attention_thumbnails(body: PromptRequest) -> Response:
-    return as_bytes(maps.thumbnails(trace_of(body)))
+def attention_thumbnails(body: PromptRequest, model: Model) -> Response:
+    return as_bytes(maps.thumbnails(trace_of(body, model)))
 
 
 @blueprint.post("/attention/layer")
 @on_worker(LayerRequest)
-def attention_layer(body: LayerRequest) -> Response:
-    return as_bytes(maps.triangle(trace_of(body), body.layer))
+def attention_layer(body: LayerRequest, model: Model) -> Response:
+    return as_bytes(maps.triangle(trace_of(body, model), body.layer))
 
 
-def prompt_of(body: PromptRequest) -> tuple[Model, Prompt]:
-    model, limits = services().catalogue.get(body.model), services().limits
+def prompt_of(body: PromptRequest, model: Model) -> Prompt:
+    limits = services().limits
     limits.check_prompt(len(body.source) + len(body.add))
-    return model, read_prompt(
+    return read_prompt(
         model,
         body.source,
         form=body.form,
@@ -67,13 +68,20 @@ def prompt_of(body: PromptRequest) -> tuple[Model, Prompt]:
 
 def branch_at(seen: Observation, model: Model, body: PromptRequest) -> dict[str, object] | None:
     """The request that ends at the observed token, if there are tokens after it."""
-    if body.prompt is None or seen.position == len(seen.prompt.tokens) - 1:
+    if body.prompt is None:
         return None
-    count = seen.position + 1 + (seen.prompt.dropped if seen.position else 0)
+    if not body.add and not seen.prompt.text and not model.tokenizer.encode("").ids:
+        return {
+            "prompt": "",
+            "add": list(seen.prompt.ids),
+        }  # GPT-2 has a start token only when empty
+    if seen.position == len(seen.prompt.tokens) - 1:
+        return None
+    at_start = seen.position == 0 and model.tokenizer.opens_text(seen.prompt.ids[0])
+    count = seen.position + 1 + (0 if at_start else seen.prompt.dropped)
     text, add = cut_after(model, body.prompt, body.add, count)
     return {"prompt": text, "add": add}
 
 
-def trace_of(body: PromptRequest) -> Trace:
-    model, prompt = prompt_of(body)
-    return services().tracer.trace(model, prompt.ids, body.off)
+def trace_of(body: PromptRequest, model: Model) -> Trace:
+    return services().tracer.trace(model, prompt_of(body, model).ids, body.off)

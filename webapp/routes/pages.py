@@ -8,6 +8,7 @@ from werkzeug.wrappers import Response as Redirect
 from webapp.context import language, services
 from webapp.course.lessons import all_lessons, find_lesson
 from webapp.language import LANGUAGES, words
+from webapp.safety import is_host
 
 blueprint = Blueprint("pages", __name__)
 
@@ -26,6 +27,8 @@ def shared_by_all_pages() -> dict[str, Any]:
             "lang": lang,
             "words": words("scripts", lang),
             "models": services().catalogue.listing(lang),
+            "host": is_host(),
+            "limits": services().limits,
         },
     }
 
@@ -51,6 +54,21 @@ def home() -> str:
 @blueprint.get("/observe")
 def observe() -> str:
     return render_template("observe.html")
+
+
+@blueprint.get("/write")
+def write() -> str:
+    return render_template("write.html")
+
+
+@blueprint.get("/chat")
+def chat() -> str:
+    return render_template("chat.html")
+
+
+@blueprint.get("/models")
+def models() -> str:
+    return render_template("models.html")
 
 
 @blueprint.get("/lessons")

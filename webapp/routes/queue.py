@@ -1,25 +1,62 @@
 """Model work runs on a few threads, since each thread that does any keeps megabytes for itself."""
 
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from functools import wraps
+from typing import TypeVar
 
 from flask import Response, copy_current_request_context
 
-from webapp.context import services
-from webapp.schemas import Body, read_body
+from model.loading import Model
+from webapp.context import Services, read_body, services
+from webapp.report import to_json
+from webapp.schemas import ModelRequest
+
+SLICE = 0.015  # seconds of generation before the next request in the queue has a turn
+
+Body = TypeVar("Body", bound=ModelRequest)
+Result = TypeVar("Result")
+
+
+def run(app: Services, model: Model | None, work: Callable[[], Result]) -> Result:
+    def on_cores() -> Result:
+        with app.cores.lent_to(model):
+            return work()
+
+    return app.workers.submit(on_cores).result()
 
 
 def on_worker(
     schema: type[Body],
-) -> Callable[[Callable[[Body], Response]], Callable[[], Response]]:
-    """Check the body first, so that a slow or faulty request never holds up a worker."""
+) -> Callable[[Callable[[Body, Model], Response]], Callable[[], Response]]:
+    """Check the body and load the model first, so that neither holds up a worker."""
 
-    def decorate(route: Callable[[Body], Response]) -> Callable[[], Response]:
+    def decorate(route: Callable[[Body, Model], Response]) -> Callable[[], Response]:
         @wraps(route)
         def queued() -> Response:
             body = read_body(schema)
-            return services().workers.submit(copy_current_request_context(route), body).result()
+            model = services().catalogue.get(body.model)
+            return in_request(model, lambda: route(body, model))
 
         return queued
 
     return decorate
+
+
+def in_request(model: Model | None, work: Callable[[], Result]) -> Result:
+    return run(services(), model, copy_current_request_context(work))
+
+
+def in_slices(app: Services, model: Model, lines: Iterator[object]) -> Iterator[bytes]:
+    """JSON lines, computed a slice at a time and only once the last slice has been sent."""
+
+    def next_slice() -> bytes:
+        made, deadline = [], time.perf_counter() + SLICE
+        for line in lines:
+            made.append(to_json(line) + b"\n")
+            if time.perf_counter() > deadline:
+                break
+        return b"".join(made)
+
+    while chunk := run(app, model, next_slice):
+        yield chunk

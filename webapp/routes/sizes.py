@@ -7,9 +7,10 @@ from flask import Blueprint, Response
 from model.config import PRESETS
 from model.sizes import resize, stages
 from model.weights import count_parameters, shapes
+from webapp.context import read_body
 from webapp.errors import AppRefusal
 from webapp.routes.answers import as_json
-from webapp.schemas import SizeRequest, read_body
+from webapp.schemas import SizeRequest
 
 blueprint = Blueprint("sizes", __name__, url_prefix="/api")
 

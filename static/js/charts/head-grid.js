@@ -20,7 +20,7 @@ class HeadGrid extends Drawing {
   template() {
     const { layers, heads } = this.data.model;
     return html`<div
-      class="heads"
+      class="heads ${layers > 12 ? "deep" : ""}"
       style="--heads: ${heads}"
       role="radiogroup"
       aria-label=${t("all_heads")}
@@ -64,6 +64,7 @@ class HeadGrid extends Drawing {
 
   drawn() {
     this.focusChoice();
+    if (this.querySelector(".deep")) this.revealChoice();
     const { model, maps } = this.data;
     this.querySelectorAll("canvas").forEach((canvas, i) => {
       const [layer, head] = [Math.floor(i / model.heads), i % model.heads];

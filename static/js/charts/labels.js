@@ -2,7 +2,7 @@
 
 import { html, nothing } from "../lib/html.js";
 
-/** @import { Token } from "../lib/types.js" */
+/** @import { Token, Written } from "../lib/types.js" */
 
 /** @type {Record<string, string>} */
 const MARKS = { " ": "␣", "\n": "↵", "\t": "⇥", "\r": "\\r" };
@@ -57,3 +57,19 @@ export function grouped(tokens, indices, draw) {
     </span>`;
   });
 }
+
+/** A generated token, in the shape that labels take. @param {Written} written @returns {Token} */
+export const asToken = ({ id, kind, name }) => ({
+  id,
+  kind,
+  text: name,
+  typed: null,
+  character: null,
+  piece: 0,
+});
+
+/** Running text, with a picture such as ␛ for each control character. @param {string} text */
+export const readable = (text) =>
+  text.replace(/[^\P{Cc}\n\t]/gu, (c) =>
+    c < " " ? String.fromCharCode(0x2400 + c.charCodeAt(0)) : visible(c),
+  );

@@ -2,7 +2,7 @@
 
 import { lang, root, t } from "./page.js";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 60_000; // a large model may have to be loaded first
 
 export class ApiError extends Error {
   /** @param {string} code @param {string} message */
@@ -12,33 +12,90 @@ export class ApiError extends Error {
   }
 }
 
-/**
- * @template T
- * @param {string} route
- * @param {object} body
- * @param {(response: Response) => Promise<T>} read
- * @returns {Promise<T>}
- */
-async function post(route, body, read) {
-  let refusal;
-  try {
-    const response = await fetch(`${root}/api/${route}?lang=${lang}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(PATIENCE_MS),
-    });
-    if (response.ok) return await read(response);
-    const { error } = await response.json();
-    refusal = new ApiError(error.code, error.message);
-  } catch {
-    refusal = new ApiError("unreachable", t("unreachable"));
-  }
-  throw refusal;
+/** @param {string} route @param {Record<string, string>} query */
+export const apiUrl = (route, query = {}) =>
+  `${root}/api/${route}?${new URLSearchParams({ ...query, lang })}`;
+
+/** @param {{error: {code: string, message: string}}} body */
+const refusal = ({ error }) => new ApiError(error.code, error.message);
+
+/** @param {unknown} error */
+const explained = (error) =>
+  error instanceof ApiError ? error : new ApiError("unreachable", t("unreachable"));
+
+/** @param {string} route @param {object | null} body null for a GET @param {AbortSignal} signal */
+async function send(route, body, signal) {
+  const post = { method: "POST", headers: { "Content-Type": "application/json" } };
+  const options = body ? { ...post, body: JSON.stringify(body) } : {};
+  const response = await fetch(apiUrl(route), { ...options, signal });
+  if (!response.ok) throw refusal(await response.json());
+  return response;
 }
 
+/**
+ * @template T
+ * @param {string} route @param {object | null} body @param {(response: Response) => Promise<T>} read
+ */
+async function call(route, body, read) {
+  try {
+    return await read(await send(route, body, AbortSignal.timeout(PATIENCE_MS)));
+  } catch (error) {
+    throw explained(error);
+  }
+}
+
+/** @param {string} route @returns {Promise<any>} */
+export const getJson = (route) => call(route, null, (response) => response.json());
+
 /** @param {string} route @param {object} body @returns {Promise<any>} */
-export const postJson = (route, body) => post(route, body, (response) => response.json());
+export const postJson = (route, body) => call(route, body, (response) => response.json());
 
 /** @param {string} route @param {object} body */
-export const postBytes = (route, body) => post(route, body, (response) => response.arrayBuffer());
+export const postBytes = (route, body) => call(route, body, (response) => response.arrayBuffer());
+
+/**
+ * A stream of JSON lines, in the batches in which they arrive. Aborting ends it quietly.
+ * @param {string} route @param {object} body @param {AbortSignal} signal
+ * @param {(lines: any[]) => void} onLines
+ */
+export async function postLines(route, body, signal, onLines) {
+  try {
+    const stream = /** @type {ReadableStream} */ ((await send(route, body, signal)).body);
+    const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
+    let unfinished = "";
+    for (let read = await reader.read(); !read.done; read = await reader.read()) {
+      if (signal.aborted) return;
+      const texts = (unfinished + read.value).split("\n");
+      unfinished = texts.pop() ?? "";
+      const lines = texts.map((text) => JSON.parse(text));
+      const failure = lines.find((line) => line.error);
+      onLines(lines.filter((line) => line !== failure));
+      if (failure) throw refusal(failure);
+    }
+  } catch (error) {
+    if (!signal.aborted) throw explained(error);
+  }
+}
+
+/**
+ * fetch cannot report how much has been sent. Resolves to null if it is aborted.
+ * @param {string} route @param {FormData} form @param {AbortSignal} signal
+ * @param {(sent: number, total: number) => void} onProgress
+ * @returns {Promise<any>}
+ */
+export function postForm(route, form, signal, onProgress) {
+  return new Promise((resolve, reject) => {
+    const request = new XMLHttpRequest();
+    request.open("POST", apiUrl(route));
+    request.responseType = "json";
+    request.upload.onprogress = ({ loaded, total }) => onProgress(loaded, total);
+    request.onabort = () => resolve(null);
+    request.onerror = () => reject(explained(null));
+    request.onload = () => {
+      if (request.status === 200) resolve(request.response);
+      else reject(request.response?.error ? refusal(request.response) : explained(null));
+    };
+    signal.addEventListener("abort", () => request.abort());
+    request.send(form);
+  });
+}

@@ -1,6 +1,7 @@
 /** Small templates that panels and figures share. Their styles are in css/controls.css. */
 
 import { html, nothing } from "./html.js";
+import { t } from "./page.js";
 
 /** @param {string} name @param {boolean} on @param {(on: boolean) => void} set */
 export function toggle(name, on, set) {
@@ -14,4 +15,53 @@ export function track(share, title) {
   return html`<span class="track" title=${title ?? nothing}
     ><span class="fill" style="scale: ${share} 1"></span
   ></span>`;
+}
+
+/**
+ * A button that keeps the focus while it has nothing to do.
+ * @param {unknown} name @param {string} style @param {() => void} act @param {boolean} [enabled]
+ */
+export function button(name, style, act, enabled = true) {
+  return html`<button type="button" class=${style} aria-disabled=${!enabled} @click=${() => enabled && act()}>${name}</button>`;
+}
+
+/**
+ * One of a few values, as a row of buttons.
+ * @template Value
+ * @param {string} name @param {[Value, unknown][]} options each value, and its label
+ * @param {Value} chosen @param {(value: Value) => void} choose
+ */
+export function segments(name, options, chosen, choose) {
+  return html`<div class="segments" role="group" aria-label=${name}>
+    ${options.map(
+      ([value, label]) => html`<button type="button" aria-pressed=${value === chosen}
+        @click=${() => value !== chosen && choose(value)}>${label}</button>`,
+    )}
+  </div>`;
+}
+
+/**
+ * The same, as a menu.
+ * @template Value
+ * @param {string} name @param {[Value, string][]} options
+ * @param {Value} chosen @param {(value: Value) => void} choose
+ */
+export function menu(name, options, chosen, choose) {
+  const change = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
+    choose(options[target.selectedIndex][0]);
+  return html`<label class="choice"><span>${name}</span>
+    <select @change=${change}>
+      ${options.map(
+        ([value, label]) =>
+          html`<option value=${typeof value === "object" ? label : value} .selected=${value === chosen}>${label}</option>`,
+      )}
+    </select>
+  </label>`;
+}
+
+/** @param {string} message @param {() => void} [retry] */
+export function problem(message, retry) {
+  return html`<p class="problem" role="alert">
+    <span>${message}</span>${retry ? button(t("retry"), "secondary", retry) : nothing}
+  </p>`;
 }

@@ -80,6 +80,16 @@ export class Drawing extends HTMLElement {
     this.dispatchEvent(new CustomEvent(name, { detail, bubbles: true }));
   }
 
+  /** Scroll the drawing's own box, and never the page, until the choice is in sight. */
+  revealChoice(box = /** @type {HTMLElement} */ (this.firstElementChild)) {
+    const chosen = box.querySelector("[aria-checked=true]")?.getBoundingClientRect();
+    const frame = box.getBoundingClientRect();
+    if (!chosen) return;
+    const margin = 4;
+    const above = Math.min(0, chosen.top - frame.top - margin);
+    box.scrollTop += above || Math.max(0, chosen.bottom - frame.bottom + margin);
+  }
+
   /** Among radio buttons, the focus travels with the choice. */
   focusChoice() {
     const chosen = this.querySelector("[aria-checked=true]");

@@ -28,6 +28,12 @@ export function memory(bytes) {
   return `${(bytes / 1024 ** power).toFixed(1)} ${units[power]}`;
 }
 
+/** A file's size, as download sites give it. @param {number} bytes */
+export function megabytes(bytes) {
+  const size = bytes / 1e6;
+  return `${size < 10 ? Math.max(0.1, size).toFixed(1) : count(Math.round(size))}\u00a0MB`;
+}
+
 /** @param {number} value @param {number} least @param {number} most */
 export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 

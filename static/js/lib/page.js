@@ -2,10 +2,13 @@
 
 /** @import { Model } from "./types.js" */
 
-/** @type {{root: string, lang: string, words: Record<string, string>, models: Model[]}} */
+/**
+ * @type {{root: string, lang: string, words: Record<string, string>, models: Model[],
+ *   host: boolean, limits: Record<string, number>}}
+ */
 const page = JSON.parse(document.getElementById("page-data")?.textContent ?? "");
 
-export const { root, lang, models } = page;
+export const { root, lang, models, host, limits } = page;
 
 /**
  * Our words for `key`, with each {name} filled in.
@@ -20,3 +23,6 @@ export function t(key, values = {}) {
 
 /** @param {string | null} id */
 export const findModel = (id) => models.find((model) => model.id === id);
+
+/** The address of one of our pages, open on a view. @param {string} page @param {URLSearchParams} view */
+export const pageLink = (page, view) => `${root}/${page}?lang=${lang}#${view}`;

@@ -11,19 +11,46 @@
  *
  * @typedef {Token & {logit: number, probability: number}} Candidate
  *
- * @typedef {object} Observation
+ * @typedef {object} Prompt
  * @property {string} text
  * @property {Token[]} tokens
  * @property {number} dropped
  * @property {string} dropped_text
  * @property {number} ignored
+ * @property {string | null} [better_reader]
+ *
+ * @typedef {Prompt & Prediction} Observation
+ *
+ * @typedef {object} Prediction
  * @property {number} position
  * @property {Candidate[]} candidates
  * @property {number} rest
  * @property {number} left_out
  * @property {number[][][]} attention
- * @property {string | null} better_reader
  * @property {{prompt: string, add: number[]} | null} branch
+ *
+ * @typedef {object} Written a token of generated text
+ * @property {number} id
+ * @property {string} text
+ * @property {string} name
+ * @property {Token["kind"]} kind
+ * @property {number} probability
+ * @property {boolean} forced
+ * @property {number} dropped
+ * @property {boolean} [picked] chosen by the learner, not drawn
+ *
+ * @typedef {Token & {logit: number, adds: string}} Choice
+ * @typedef {{name: string, kept: number, probabilities: (number | null)[], rest: number}} Stage
+ *
+ * @typedef {object} Sample
+ * @property {Choice[]} candidates
+ * @property {Stage[]} stages
+ * @property {{number: number, id: number, starts: (number | null)[]}} draw
+ * @property {boolean} forced
+ * @property {number} dropped
+ * @property {Prompt} prompt
+ *
+ * @typedef {{role: "system" | "user" | "assistant", content: string}} Message
  *
  * @typedef {{prompt: string, layer?: number, head?: number, label?: string}} Example
  * @typedef {{layer: number, head: number, name: string, note: string}} KnownHead
@@ -35,6 +62,7 @@
  * @property {string[]} limits
  * @property {Required<Omit<Example, "label">>} opening
  * @property {Example[]} examples
+ * @property {string[]} openings
  * @property {KnownHead[]} heads
  *
  * @typedef {object} Model
@@ -45,6 +73,10 @@
  * @property {number} width
  * @property {number} context
  * @property {number} vocabulary
+ * @property {string} family
+ * @property {number} experts
+ * @property {"json" | "bytes" | "bpe" | "ids"} tokenizer
+ * @property {boolean} chat
  * @property {string[]} forms
  * @property {boolean} han
  * @property {Card} card

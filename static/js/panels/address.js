@@ -1,7 +1,10 @@
 /** The address bar. State is read from the query or the fragment, and written to the fragment. */
 
-import { KEYS } from "./view.js";
-
+const KEYS = [
+  ...["model", "prompt", "add", "form", "position", "scope", "layer", "head", "lines"],
+  ...["strict", "acrostic", "temperature", "top_k", "top_p", "repetition_penalty", "order"],
+  ...["seed", "max_tokens"],
+];
 const PAUSE_MS = 300; // rewriting the address is slow, and browsers limit how often it is done
 
 /** What the address says about the view; null if it says nothing. */
@@ -56,3 +59,14 @@ addEventListener("pageshow", () => {
 addEventListener("pagehide", () => {
   history.scrollRestoration = "auto";
 });
+
+/** Tell the links that keep the view (site.js). @param {URLSearchParams | string} params */
+export function announce(params) {
+  dispatchEvent(new CustomEvent("viewchange", { detail: String(params) }));
+}
+
+/** The fields that are not null. @param {Record<string, unknown>} fields */
+export function paramsOf(fields) {
+  const given = Object.entries(fields).filter(([, value]) => value !== null);
+  return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+}

@@ -5,8 +5,7 @@ import { count } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { findModel, t } from "../lib/page.js";
 
-/** @import { Model } from "../lib/types.js" */
-/** @import { Shown } from "./observe-panel.js" */
+/** @import { Model, Prompt } from "../lib/types.js" */
 
 const MOST_LISTED = 8;
 const BARE_LINE_END = /\p{Script=Han}{4}\s+\p{Script=Han}/u;
@@ -17,14 +16,14 @@ function list(items) {
   return distinct.slice(0, MOST_LISTED).join("  ") + (distinct.length > MOST_LISTED ? " …" : "");
 }
 
-/** @param {Shown} shown */
-function* sentences({ observation: { tokens, ignored, text } }) {
+/** @param {Prompt} prompt */
+function* sentences({ tokens, ignored, text }) {
   const typed = (/** @type {string} */ kind) => tokens.filter((k) => k.kind === kind && k.typed);
   const unknown = typed("unknown").map((token) => visible(token.typed ?? ""));
   const folded = typed("text").map((token) => `${visible(token.typed ?? "")}→${token.text}`);
   const last = tokens[tokens.length - 1];
 
-  if (tokens.length === 1) yield t("note_empty");
+  if (tokens.length === 1 && last.kind === "special") yield t("note_empty");
   if (unknown.length) yield t("note_unknown", { list: list(unknown) });
   if (folded.length) yield t("note_folded", { list: list(folded) });
   if (ignored && BARE_LINE_END.test(text)) yield t("note_line_ends");
@@ -33,10 +32,10 @@ function* sentences({ observation: { tokens, ignored, text } }) {
   if (last.kind === "special" && last.text === "<eos>") yield t("note_end");
 }
 
-/** @param {Shown} shown @param {(model: Model) => void} switchTo */
-export function notes(shown, switchTo) {
-  const { dropped, dropped_text, tokens, better_reader } = shown.observation;
-  const trailingSpace = /^ +$/.test(tokens[tokens.length - 1].text) && !shown.view.add.length;
+/** @param {Prompt} prompt @param {{add: number[]}} view @param {(model: Model) => void} switchTo */
+export function notes(prompt, view, switchTo) {
+  const { dropped, dropped_text, tokens, better_reader = null } = prompt;
+  const trailingSpace = /^ +$/.test(tokens[tokens.length - 1].text) && !view.add.length;
   const reader = findModel(better_reader);
   return html`<div class="notes" role="status">
     ${
@@ -47,7 +46,7 @@ export function notes(shown, switchTo) {
           </details>`
         : ""
     }
-    ${[...sentences(shown)].map((sentence) => html`<p class="note">${sentence}</p>`)}
+    ${[...sentences(prompt)].map((sentence) => html`<p class="note">${sentence}</p>`)}
     ${trailingSpace ? html`<p class="note after-a-pause">${t("note_space")}</p>` : ""}
     ${
       reader

@@ -1,19 +1,15 @@
 import "./prompt-box.js";
 import { postJson } from "../lib/api.js";
+import { problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
-import { findModel, lang, root, t } from "../lib/page.js";
-import { readAddress, writeAddress } from "./address.js";
+import { findModel, pageLink, t } from "../lib/page.js";
+import { announce, readAddress, writeAddress } from "./address.js";
 import { MapLoader } from "./attention-maps.js";
 import { modelCard } from "./model-card.js";
+import { missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
-import {
-  attentionSection,
-  barsSection,
-  mapsSection,
-  modelSwitch,
-  tokensSection,
-} from "./sections.js";
+import { attentionSection, barsSection, mapsSection, tokensSection } from "./sections.js";
 import {
   carryText,
   fromParams,
@@ -87,7 +83,7 @@ class ObservePanel extends HTMLElement {
     this.#view = fromParams(params);
     this.#undo = [];
     this.#text = this.#view.prompt;
-    this.#announce(address ? toParams(this.#view) : "");
+    announce(address ? toParams(this.#view) : "");
     this.#ask();
   }
 
@@ -100,14 +96,9 @@ class ObservePanel extends HTMLElement {
     this.#missingModel = "";
     if (change.add?.length === 0) this.#text = view.prompt; // added tokens are spelt by the server
     writeAddress(toParams(view), gesture);
-    this.#announce(toParams(view));
+    announce(toParams(view));
     if (!sameQuestion(before, view)) this.#ask();
     else this.#refresh();
-  }
-
-  /** @param {URLSearchParams | string} params */
-  #announce(params) {
-    dispatchEvent(new CustomEvent("viewchange", { detail: String(params) }));
   }
 
   #ask() {
@@ -210,10 +201,10 @@ class ObservePanel extends HTMLElement {
     return html`<div class="instrument" @position=${this.#choosePosition} @head=${this.#chooseHead} @pick=${this.#pick}>
         <div class="column">
           <section class="asking">
-            ${modelSwitch(this.#view, switchTo)} ${this.#promptBox()} ${this.#problems()}
+            ${modelSwitch(this.#view.model, switchTo)} ${this.#promptBox()} ${this.#problems()}
             <p class="still-waiting">${t("still_waiting")}</p>
           </section>
-          <div class="result">${shown ? notes(shown, switchTo) : nothing}</div>
+          <div class="result">${shown ? notes(shown.observation, shown.view, switchTo) : nothing}</div>
           <section class="predicting result">${shown ? barsSection(shown, view, change) : waiting}</section>
         </div>
         <div class="column attending result">
@@ -229,7 +220,7 @@ class ObservePanel extends HTMLElement {
   #promptBox() {
     const { model, add } = this.#view;
     return html`<prompt-box
-      .data=${{ text: this.#text, examples: model.card.examples, canUndo: add.length > 0 }}
+      .data=${{ text: this.#text, examples: model.card.examples, canUndo: add.length > 0, action: t("run") }}
       @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => this.#change(withPrompt(detail), "typing")}
       @run=${this.#run}
       @undo=${this.#undoPick}
@@ -238,20 +229,12 @@ class ObservePanel extends HTMLElement {
   }
 
   #problems() {
-    const missing = this.#missingModel.slice(0, 80);
-    if (!this.#error) {
-      return missing
-        ? html`<p class="problem" role="alert">${t("missing_model", { name: missing })}</p>`
-        : nothing;
-    }
-    return html`<p class="problem" role="alert">
-      <span>${this.#error.message}</span>
-      <button type="button" class="secondary" @click=${this.#run}>${t("retry")}</button>
-    </p>`;
+    if (this.#error) return problem(this.#error.message, () => this.#run());
+    return missingModel(this.#missingModel);
   }
 
   #moreLink() {
-    const href = `${root}/observe?lang=${lang}#${toParams(this.#view)}`;
+    const href = pageLink("observe", toParams(this.#view));
     return html`<p class="more"><span>${t("not_cause")}</span> <a href=${href}>${t("see_all")}</a></p>`;
   }
 }

@@ -1,5 +1,5 @@
 import { Drawing } from "../lib/drawing.js";
-import { html } from "../lib/html.js";
+import { html, nothing } from "../lib/html.js";
 import { t } from "../lib/page.js";
 
 /** @import { Example } from "../lib/types.js" */
@@ -8,18 +8,20 @@ const COMPOSING_KEY = 229; // Safari ends the composition before it reports the 
 
 /**
  * Where the learner types. Emits `prompt`, `run`, `undo` and `example`.
- * @extends {Drawing<{text: string, examples: Example[], canUndo: boolean}>}
+ * It has an Undo button if `canUndo` is given, and a button for `run` if `action` names one.
+ * @extends {Drawing<{text: string, examples: Example[], canUndo?: boolean, action?: string,
+ *   name?: string, placeholder?: string}>}
  */
 class PromptBox extends Drawing {
   #composing = false;
 
   template() {
-    const { text, examples, canUndo } = this.data;
+    const { text, examples, canUndo, action, name, placeholder } = this.data;
     return html`<div class="field">
         <textarea
           rows="3"
-          aria-label=${t("prompt")}
-          placeholder=${t("placeholder")}
+          aria-label=${name ?? t("prompt")}
+          placeholder=${placeholder ?? t("placeholder")}
           spellcheck="false"
           autocomplete="off"
           autocapitalize="off"
@@ -36,14 +38,21 @@ class PromptBox extends Drawing {
           }}
         ></textarea>
         <div class="actions">
-          <button type="button" class="quiet" aria-disabled=${!canUndo} title=${t("undo_help")}
-            @click=${() => canUndo && this.emit("undo")}>${t("undo")}</button>
-          <button type="button" class="primary" title=${t("run_help")} @click=${() => this.emit("run")}>
-            ${t("run")}
-          </button>
+          ${
+            canUndo === undefined
+              ? nothing
+              : html`<button type="button" class="quiet" aria-disabled=${!canUndo} title=${t("undo_help")}
+                  @click=${() => canUndo && this.emit("undo")}>${t("undo")}</button>`
+          }
+          ${
+            action
+              ? html`<button type="button" class="primary" title=${t("run_help")}
+                  @click=${() => this.emit("run")}>${action}</button>`
+              : nothing
+          }
         </div>
       </div>
-      <div class="examples" role="group" aria-label=${t("examples")}>
+      <div class="examples" ?hidden=${!examples.length} role="group" aria-label=${t("examples")}>
         <span aria-hidden="true">${t("try")}</span>
         ${examples.map(
           (example) => html`<button type="button" aria-pressed=${example.prompt === text}

@@ -7,28 +7,16 @@ import "../charts/number-table.js";
 import "../charts/token-chips.js";
 import { knownHead } from "../charts/head-grid.js";
 import { namedLabel, plainLabel } from "../charts/labels.js";
-import { toggle } from "../lib/controls.js";
+import { menu, toggle } from "../lib/controls.js";
 import { percent } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
-import { models, t } from "../lib/page.js";
+import { pageLink, t } from "../lib/page.js";
+import { toParams } from "./view.js";
 
-/** @import { Model } from "../lib/types.js" */
 /** @import { MapLoader } from "./attention-maps.js" */
 /** @import { Shown } from "./observe-panel.js" */
 /** @import { View } from "./view.js" */
 /** @typedef {(change: Partial<View>) => void} Change */
-
-/** @param {View} view @param {(model: Model) => void} choose */
-export function modelSwitch(view, choose) {
-  return html`<div class="segments" role="group" aria-label=${t("model")}>
-    ${models.map(
-      (model) => html`<button type="button" aria-pressed=${model === view.model}
-        @click=${() => model !== view.model && choose(model)}>
-        <strong>${model.card.name}</strong> <span>${model.card.writes}</span>
-      </button>`,
-    )}
-  </div>`;
-}
 
 /** @param {Shown} shown @param {View} view @param {Change} change */
 export function tokensSection({ observation: { tokens } }, view, change) {
@@ -44,16 +32,9 @@ export function tokensSection({ observation: { tokens } }, view, change) {
 
 /** @param {View} view @param {Change} change */
 function formChoice(view, change) {
-  const choose = (/** @type {{target: HTMLSelectElement}} */ { target }) =>
-    change({ form: target.value || null });
-  return html`<label class="choice">${t("form")}
-    <select @change=${choose}>
-      ${[null, ...view.model.forms].map(
-        (form) =>
-          html`<option value=${form ?? ""} .selected=${form === view.form}>${t(`form_${form ?? "any"}`)}</option>`,
-      )}
-    </select>
-  </label>`;
+  /** @type {[string, string][]} */
+  const forms = ["", ...view.model.forms].map((form) => [form, t(`form_${form || "any"}`)]);
+  return menu(t("form"), forms, view.form ?? "", (form) => change({ form: form || null }));
 }
 
 /** @param {Shown} shown @param {View} view @param {Change} change */
@@ -76,7 +57,8 @@ export function barsSection(shown, view, change) {
       ${shown.view.scope === "han" ? t("left_out", { share: percent(left_out) }) : t("bars_hint")}
     </p>
     <candidate-bars class=${view.model.forms.length ? "one-character" : ""} .data=${{ candidates, rest }}></candidate-bars>
-    <number-table .data=${table}></number-table>`;
+    <number-table .data=${table}></number-table>
+    <p class="more onward"><a href=${pageLink("write", toParams(view))}>${t("write_on")}</a></p>`;
 }
 
 /** @param {Shown} shown @param {View} view @param {Change} change */
@@ -110,7 +92,7 @@ export function mapsSection({ observation }, { model, layer, head }, loader) {
   return html`<div class="maps" aria-busy=${!(loader.current && exact)}>
       <div>
         <h3>${t("all_heads")}</h3>
-        <p class="hint">${t("heads_hint")}</p>
+        <p class="hint">${t(model.card.heads.length ? "heads_hint" : "heads_hint_plain")}</p>
         <head-grid .data=${{ model, maps, layer, head }}></head-grid>
         ${legend()}
       </div>

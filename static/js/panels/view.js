@@ -2,6 +2,7 @@
 
 import { clamp } from "../lib/format.js";
 import { findModel, lang, models } from "../lib/page.js";
+import { paramsOf } from "./address.js";
 
 /** @import { Model, Observation } from "../lib/types.js" */
 
@@ -18,12 +19,13 @@ import { findModel, lang, models } from "../lib/page.js";
  * @property {boolean} lines verse set line under line
  */
 
-export const KEYS = "model prompt add form position scope layer head lines".split(" ");
-
 /** The changes that a new prompt brings with it. @param {string} prompt @returns {Partial<View>} */
 export const withPrompt = (prompt) => ({ prompt, add: [], position: null });
 
-/** The request fields that decide which tokens the model reads. @param {View} view */
+/**
+ * The request fields that decide which tokens the model reads.
+ * @param {Pick<View, "model" | "prompt" | "add" | "form">} view
+ */
 export const readingOf = ({ model, prompt, add, form }) => ({
   model: model.id,
   prompt,
@@ -55,7 +57,7 @@ export function fromParams(params) {
 
 /** @param {View} view */
 export function toParams(view) {
-  const fields = {
+  return paramsOf({
     ...readingOf(view),
     add: view.add.join("-") || null,
     position: view.position,
@@ -63,9 +65,7 @@ export function toParams(view) {
     layer: view.layer + 1,
     head: view.head + 1,
     lines: view.lines || !view.model.forms.length ? null : 0,
-  };
-  const given = Object.entries(fields).filter(([, value]) => value !== null);
-  return new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
+  });
 }
 
 /** @param {Model} model */
@@ -78,7 +78,8 @@ export const openingOf = (model) => fromParams(new URLSearchParams({ model: mode
  */
 export function carryText(from, to, text) {
   const ours = from.model.card.examples.some((example) => example.prompt === text);
-  return ours ? to : { ...to, ...withPrompt(text) };
+  const foreign = from.model.tokenizer === "ids" || to.model.tokenizer === "ids";
+  return ours || foreign ? to : { ...to, ...withPrompt(text) };
 }
 
 /**

@@ -1,0 +1,35 @@
+import { Drawing } from "../lib/drawing.js";
+import { percent } from "../lib/format.js";
+import { html, nothing } from "../lib/html.js";
+import { t } from "../lib/page.js";
+import { asToken, grouped, label } from "./labels.js";
+import { tint, tintLegend } from "./written-text.js";
+
+/** @import { Token, Written } from "../lib/types.js" */
+
+/**
+ * Every token of a prompt, and then those that the model wrote, broken where the text breaks.
+ * @extends {Drawing<{tokens: Token[], written: Written[]}>}
+ */
+class RawTokens extends Drawing {
+  template() {
+    const { tokens, written } = this.data;
+    return html`<div class="raw" tabindex="0" role="group" aria-label=${t("raw_tokens")}>
+        ${grouped(tokens, [...tokens.keys()], (token) => chip(token, "", String(token.id)))}
+        ${written.map((w) => chip(asToken(w), tint(w.probability), `${w.id} · ${percent(w.probability)}`))}
+      </div>
+      <p class="key">${written.length ? tintLegend() : nothing}</p>`;
+  }
+
+  drawn() {
+    this.firstElementChild?.scrollTo({ top: 1e9 });
+  }
+}
+
+/** @param {Token} token @param {string} style @param {string} title */
+function chip(token, style, title) {
+  return html`<span class="raw-token ${token.kind} ${style ? "tinted" : ""}" style=${style} title=${title}>${label(token)}</span
+    >${token.text.endsWith("\n") ? html`<span class="break"></span>` : nothing}`;
+}
+
+customElements.define("raw-tokens", RawTokens);

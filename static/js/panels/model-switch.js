@@ -1,0 +1,32 @@
+import { menu, problem, segments } from "../lib/controls.js";
+import { html, nothing } from "../lib/html.js";
+import { models, t } from "../lib/page.js";
+
+/** @import { Model } from "../lib/types.js" */
+
+/** Buttons for the two bundled models; a menu once there are others. */
+export function modelSwitch(
+  /** @type {Model} */ chosen,
+  /** @type {(model: Model) => void} */ choose,
+  offered = models,
+) {
+  if (offered === models && models.length <= 2) {
+    const label = (/** @type {Model} */ { card }) =>
+      html`<strong>${card.name}</strong> <span>${card.writes}</span>`;
+    return segments(
+      t("model"),
+      models.map((model) => [model, label(model)]),
+      chosen,
+      choose,
+    );
+  }
+  /** @type {[string, string][]} */
+  const options = offered.map(({ id, card }) => [id, `${card.name} · ${card.writes}`]);
+  const chooseId = (/** @type {string} */ id) =>
+    choose(offered.find((model) => model.id === id) ?? chosen);
+  return html`<div class="model-menu">${menu(t("model"), options, chosen.id, chooseId)}</div>`;
+}
+
+/** @param {string} name of a model that a link asked for, if it is not here */
+export const missingModel = (name) =>
+  name ? problem(t("missing_model", { name: name.slice(0, 80) })) : nothing;

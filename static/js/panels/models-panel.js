@@ -1,0 +1,137 @@
+import "./add-model.js";
+import { apiUrl, getJson, postJson } from "../lib/api.js";
+import { button, problem } from "../lib/controls.js";
+import { count, megabytes } from "../lib/format.js";
+import { html, nothing, render } from "../lib/html.js";
+import { host, models, pageLink, t } from "../lib/page.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Model } from "../lib/types.js" */
+
+/**
+ * What only the host is told about a model.
+ * @typedef {{id: string, origin: string, source: string, bytes: number | null,
+ *   format: string | null, problem: string | null}} Shelved
+ */
+
+const FACTS = /** @type {const} */ ([
+  "parameters",
+  "layers",
+  "heads",
+  "context",
+  "vocabulary",
+  "experts",
+]);
+
+/** Every model on offer, and for the host the means to add, export and remove one. */
+class ModelsPanel extends HTMLElement {
+  #models = models;
+  /** @type {{folder: string, models: Shelved[]} | null} */
+  #library = null;
+  #removing = "";
+  #newest = "";
+  #error = "";
+
+  connectedCallback() {
+    this.#draw();
+    if (host) this.#attempt(async () => {});
+  }
+
+  /** Do something to the library, then read it again. @param {() => Promise<unknown>} work */
+  async #attempt(work) {
+    this.ariaBusy = "true";
+    this.#error = "";
+    try {
+      await work();
+      const [library, listing] = await Promise.all([getJson("library"), getJson("models")]);
+      [this.#library, this.#models] = [library, listing.models];
+    } catch (error) {
+      this.#error = /** @type {ApiError} */ (error).message;
+    }
+    this.#removing = "";
+    this.ariaBusy = "false";
+    this.#draw();
+  }
+
+  /** @param {CustomEvent<string>} event */
+  async #added({ detail }) {
+    this.#newest = detail;
+    await this.#attempt(async () => {});
+    this.querySelector(".newest")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** @param {string} id empty to keep the model after all */
+  #askToRemove(id) {
+    this.#removing = id;
+    this.#draw();
+    /** @type {HTMLElement | null} */ (this.querySelector(".confirm .secondary"))?.focus();
+  }
+
+  #draw() {
+    const shelved = this.#library?.models ?? [];
+    const broken = shelved.filter((entry) => entry.problem);
+    render(
+      html`${host ? html`<add-model @added=${this.#added}></add-model>` : html`<p class="guest">${t("host_only")}</p>`}
+        <div>
+          ${this.#error ? problem(this.#error) : nothing}
+          <ul class="shelf">
+            ${this.#models.map((model) =>
+              this.#card(
+                model,
+                shelved.find(({ id }) => id === model.id),
+              ),
+            )}
+            ${broken.map(
+              (entry) => html`<li><h2>${entry.id}</h2>${problem(entry.problem ?? "")}
+                <div class="uses">${this.#removal(entry)}</div></li>`,
+            )}
+          </ul>
+          ${this.#library ? html`<p class="folder">${t("kept_in")} <code>${this.#library.folder}</code></p>` : nothing}
+        </div>`,
+      this,
+      { host: this },
+    );
+  }
+
+  /** @param {Model} model @param {Shelved} [entry] */
+  #card(model, entry) {
+    const view = new URLSearchParams({ model: model.id });
+    const pages = ["observe", "write", ...(model.chat ? ["chat"] : [])];
+    return html`<li class=${model.id === this.#newest ? "newest" : ""}>
+      <h2>${model.card.name} <span class="family">${model.family}</span></h2>
+      <p>${model.card.about}</p>
+      ${entry?.source ? html`<p class="source">${t("from")} <code>${entry.source}</code></p>` : nothing}
+      <dl>
+        ${FACTS.filter((fact) => model[fact]).map((fact) => html`<div><dt>${t(fact)}</dt><dd>${count(model[fact])}</dd></div>`)}
+        ${entry?.bytes ? html`<div><dt>${t("on_disk")}</dt><dd>${megabytes(entry.bytes)}</dd></div>` : nothing}
+      </dl>
+      <div class="uses">
+        ${pages.map((page) => html`<a class="secondary" href=${pageLink(page, view)}>${t(`open_${page}`)}</a>`)}
+        ${entry ? html`<span class="manage">${exports(entry)} ${this.#removal(entry)}</span>` : nothing}
+      </div>
+    </li>`;
+  }
+
+  /** @param {Shelved} entry */
+  #removal({ id, origin }) {
+    if (origin !== "added") return nothing;
+    if (this.#removing !== id)
+      return button(t("remove"), "quiet danger", () => this.#askToRemove(id));
+    const remove = () => this.#attempt(() => postJson("library/remove", { model: id }));
+    return html`<span class="confirm" role="alert">
+      <span>${t("remove_sure")}</span>
+      ${button(t("remove_yes"), "primary danger", remove)}
+      ${button(t("remove_no"), "secondary", () => this.#askToRemove(""))}
+    </span>`;
+  }
+}
+
+/** A miniLLM model can also leave as a Hugging Face folder. @param {Shelved} entry */
+function exports({ id, format }) {
+  const link = (/** @type {string} */ format, /** @type {string} */ name) =>
+    html`<a class="quiet" download href=${apiUrl("library/export", { model: id, format })}>${name}</a>`;
+  if (format !== "mllm") return link("huggingface", t("export"));
+  return [link("mllm", t("export")), link("huggingface", t("export_huggingface"))];
+}
+
+customElements.define("models-panel", ModelsPanel);

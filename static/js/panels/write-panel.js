@@ -1,0 +1,310 @@
+import "./prompt-box.js";
+import "./sample-view.js";
+import { asToken, label } from "../charts/labels.js";
+import { postJson } from "../lib/api.js";
+import { button, problem } from "../lib/controls.js";
+import { html, nothing, render } from "../lib/html.js";
+import { Newest } from "../lib/newest.js";
+import { findModel, pageLink, t } from "../lib/page.js";
+import { keep, recall } from "../lib/tab-store.js";
+import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
+import { missingModel, modelSwitch } from "./model-switch.js";
+import { notes } from "./notes.js";
+import { Playback } from "./playback.js";
+import { newSeed, samplerControls } from "./sampler-settings.js";
+import { readingOf } from "./view.js";
+import { poemOptions, status, transport } from "./write-sections.js";
+import { openingOf, paramsFor, writeViewFrom } from "./write-view.js";
+
+/** @import { ApiError } from "../lib/api.js" */
+/** @import { Choice, Example, Model, Sample, Written } from "../lib/types.js" */
+/** @import { State } from "./playback.js" */
+/** @import { Settings } from "./sampler-settings.js" */
+/** @import { WriteView } from "./write-view.js" */
+/** @typedef {{view: WriteView, before: Written[], token?: Written}} Moment a draw, and what it wrote */
+/** @typedef {{view: WriteView, written: Written[], state: State}} Version */
+
+const ROWS = 8;
+const MOST_VERSIONS = 50;
+
+/** @param {WriteView} view */
+const textKey = (view) => JSON.stringify(openingOf(view));
+
+/** @param {Moment} moment */
+function questionOf({ view, before }) {
+  const { max_tokens, ...sampler } = view.settings;
+  return { ...openingOf(view), ...sampler, written: before.map(({ id }) => id), top: ROWS };
+}
+
+/** Lets a model write, and lays open any one of its draws. It owns the view and the text. */
+class WritePanel extends HTMLElement {
+  #view = writeViewFrom(new URLSearchParams());
+  #missingModel = "";
+  #asked = "";
+  /** @type {number | null} a token of the text; null follows the newest */
+  #chosen = null;
+  /** @type {(Moment & {sample: Sample}) | null} */
+  #shown = null;
+  /** @type {ApiError | null} */
+  #error = null;
+  /** @type {Version[]} texts that a branch, a new draw or a new prompt has replaced */
+  #earlier = [];
+
+  #playback = new Playback(
+    () => ({ ...openingOf(this.#view), ...this.#view.settings }),
+    () => this.#moved(),
+    (error) => this.#fail(error),
+  );
+  #answers = new Newest(
+    (/** @type {Moment} */ moment) => postJson("sample", questionOf(moment)),
+    (moment, sample) => {
+      this.#shown = { ...moment, sample };
+      this.#error = null;
+      this.#draw();
+    },
+    (error) => this.#fail(error),
+  );
+
+  connectedCallback() {
+    addEventListener("popstate", () => this.#follow(readAddress()));
+    keep("write", () => {
+      this.#playback.pause();
+      const { written, state } = this.#playback;
+      return { address: String(paramsFor(this.#view)), written, state };
+    });
+    const saved = recall("write");
+    const left = saved && new URLSearchParams(saved.address);
+    this.#follow(readAddress() ?? (findModel(left?.get("model")) ? left : null));
+    const same = left && textKey(writeViewFrom(left)) === textKey(this.#view);
+    if (same) this.#playback.load(saved.written, saved.state);
+  }
+
+  /** @param {URLSearchParams | null} address */
+  #follow(address) {
+    const named = address?.get("model") ?? "";
+    this.#missingModel = findModel(named) ? "" : named;
+    this.#adopt(writeViewFrom(address ?? new URLSearchParams()));
+  }
+
+  /** @param {Partial<WriteView>} change @param {string} [gesture] */
+  #change(change, gesture) {
+    this.#missingModel = "";
+    this.#adopt({ ...this.#view, ...change });
+    writeAddress(paramsFor(this.#view), gesture);
+  }
+
+  /** @param {WriteView} view */
+  #adopt(view) {
+    const sameText = textKey(view) === textKey(this.#view);
+    if (!sameText) this.#setAside();
+    this.#view = view;
+    announce(paramsFor(view));
+    if (sameText) this.#playback.rethink();
+    else this.#rewind([]);
+    this.#moved();
+  }
+
+  /** @param {Partial<Settings>} change @param {string} [gesture] */
+  #set(change, gesture) {
+    this.#change({ settings: { ...this.#view.settings, ...change } }, gesture);
+  }
+
+  #setAside() {
+    this.#playback.pause();
+    const { written, state } = this.#playback;
+    if (!written.length) return;
+    this.#earlier = [...this.#earlier, { view: this.#view, written, state }].slice(-MOST_VERSIONS);
+  }
+
+  /** @param {Written[]} written @param {State} [state] */
+  #rewind(written, state) {
+    this.#chosen = null;
+    this.#playback.load(written, state);
+  }
+
+  #goBack() {
+    const version = this.#earlier.pop();
+    if (!version) return;
+    this.#view = version.view;
+    this.#rewind(version.written, version.state);
+    this.#change({});
+  }
+
+  #clear() {
+    this.#setAside();
+    this.#rewind([]);
+  }
+
+  #writeAfresh() {
+    const drawAgain = this.#playback.written.length > 0;
+    this.#clear();
+    this.#set(drawAgain ? { seed: newSeed() } : {});
+    this.#playback.play();
+  }
+
+  /** Put the learner's token in place of the drawn one, and write on from there. */
+  #pick(/** @type {CustomEvent<Choice & {probability: number}>} */ { detail: choice }) {
+    const shown = this.#shown;
+    if (!shown || this.#answers.busy || this.#error) return; // an old row
+    const { id, kind, text: name, adds: text, probability } = choice;
+    const { dropped } = shown.sample;
+    const writeOn = this.#playback.written.length > shown.before.length + 1;
+    this.#setAside();
+    this.#rewind([
+      ...shown.before,
+      { id, kind, name, text, probability, dropped, forced: false, picked: true },
+    ]);
+    if (!writeOn) return;
+    this.#playback.play();
+    this.#chosen = shown.before.length;
+  }
+
+  /** @param {Model} model */
+  #switchTo(model) {
+    const { prompt, settings, model: old } = this.#view;
+    const typedIds = old.tokenizer === "ids" || model.tokenizer === "ids";
+    const own = old.card.openings.includes(prompt) || typedIds ? {} : { prompt };
+    this.#change({ ...writeViewFrom(paramsOf({ model: model.id, ...own })), settings });
+  }
+
+  /** @param {ApiError} error */
+  #fail(error) {
+    this.#error = error;
+    this.#asked = "";
+    this.#draw();
+  }
+
+  /** The chosen token's draw; else that of the newest token that the model had a say in. */
+  get #at() {
+    const { written, finished } = this.#playback;
+    if (this.#chosen !== null) return this.#chosen;
+    const worthALook = (/** @type {Written} */ { forced, name, kind }) =>
+      !finished || (!forced && kind !== "special" && /\p{L}/u.test(name));
+    return Math.max(0, written.findLastIndex(worthALook));
+  }
+
+  /** At speed the stages could not be read, so they wait for a pause. */
+  get #following() {
+    return this.#playback.state !== "playing" || this.#playback.pace === "slow";
+  }
+
+  #moved() {
+    const { written, moving } = this.#playback;
+    if (moving) this.#chosen = null;
+    const moment = {
+      view: this.#view,
+      before: written.slice(0, this.#at),
+      token: written[this.#at],
+    };
+    const question = JSON.stringify([questionOf(moment), moment.token]);
+    const current = this.#shown && textKey(this.#shown.view) === textKey(this.#view);
+    if (question !== this.#asked && (this.#following || (!current && !this.#answers.busy))) {
+      this.#asked = question;
+      this.#answers.ask(moment);
+    }
+    this.#draw();
+  }
+
+  #draw() {
+    this.ariaBusy = String(this.#answers.busy || this.#playback.moving);
+    this.classList.toggle("failed", this.#error !== null);
+    render(this.#template(), this, { host: this });
+  }
+
+  #template() {
+    const view = this.#view;
+    const shown = this.#shown;
+    const actions = {
+      another: () => this.#writeAfresh(),
+      clear: () => this.#clear(),
+      undo: this.#earlier.length ? () => this.#goBack() : null,
+      setPace: (/** @type {Playback["pace"]} */ pace) => {
+        this.#playback.pace = pace;
+        this.#moved();
+      },
+    };
+    const waiting = html`<div class="waiting">${this.#error ? nothing : t("loading")}</div>`;
+    return html`<div class="instrument writing">
+      <section class="column asking">${this.#asking()}</section>
+      <section class="column text">
+        ${transport(this.#playback, actions)}
+        <div class="result">${shown ? this.#text(shown) : waiting}</div>
+        ${status(this.#playback, view)}
+      </section>
+      <section class="column choosing result ${this.#following ? "" : "behind"}">
+        ${shown ? this.#stages(shown) : waiting}
+      </section>
+      <section class="column settings">
+        <h2>${t("sampling")}</h2>
+        ${samplerControls(view.settings, (change, gesture) => this.#set(change, gesture))}
+      </section>
+    </div>`;
+  }
+
+  #asking() {
+    const view = this.#view;
+    const shown = this.#shown;
+    const switchTo = (/** @type {Model} */ model) => this.#switchTo(model);
+    const setPrompt = (/** @type {string} */ prompt, gesture = "") =>
+      this.#change({ prompt, add: [] }, gesture);
+    const text = view.add.length && shown ? shown.sample.prompt.text : view.prompt;
+    const examples = view.model.card.openings.map((prompt) => ({ prompt }));
+    const placeholder = view.model.forms.length ? t("opening_optional") : undefined;
+    const retry = this.#error?.code === "unreachable" ? () => this.#moved() : undefined;
+    return html`${modelSwitch(view.model, switchTo)}
+      <prompt-box
+        .data=${{ text, examples, placeholder }}
+        @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => setPrompt(detail, "typing")}
+        @example=${(/** @type {CustomEvent<Example>} */ { detail }) => setPrompt(detail.prompt)}
+        @run=${this.#writeAfresh}
+      ></prompt-box>
+      ${view.model.forms.length ? poemOptions(view, (change, gesture) => this.#change(change, gesture)) : nothing}
+      ${this.#error ? problem(this.#error.message, retry) : missingModel(this.#missingModel)}
+      ${this.#mayDropOpening()}
+      ${shown?.sample.prompt.text && !this.#error ? notes(shown.sample.prompt, shown.view, switchTo) : nothing}`;
+  }
+
+  #mayDropOpening() {
+    if (!this.#error?.code.startsWith("opening_against")) return nothing;
+    return button(t("drop_opening"), "secondary", () => this.#change({ prompt: "", add: [] }));
+  }
+
+  /** @param {Moment & {sample: Sample}} shown */
+  #text({ view, sample: { prompt } }) {
+    const { written } = this.#playback;
+    const line = view.model.forms.length ? (view.form?.startsWith("五") ? 5 : 7) : 0;
+    const layout = view.form?.endsWith("绝") ? "quatrain" : view.acrostic ? "acrostic" : "";
+    const chosen = this.#following && written.length ? this.#at : null;
+    const choose = (/** @type {CustomEvent<number>} */ { detail }) => {
+      this.#playback.pause();
+      this.#chosen = detail;
+      this.#moved();
+    };
+    return html`<written-text class=${layout} .data=${{ prompt, written, chosen, line }} @token=${choose}></written-text>`;
+  }
+
+  /** @param {Moment & {sample: Sample}} shown */
+  #stages({ view, before, token, sample }) {
+    const title = token
+      ? html`${t("chosen_before")}<span class="query">${label(asToken(token))}</span>${t("chosen_after")}`
+      : t("next_draw");
+    const differs = token && token.id !== sample.draw.id;
+    const hint = t(
+      !token
+        ? "next_hint"
+        : token.picked
+          ? "picked_hint"
+          : differs
+            ? "differs_hint"
+            : "branch_hint",
+    );
+    const add = [...view.add, ...before.map(({ id }) => id)].join("-") || null;
+    return html`<sample-view .data=${{ sample, settings: view.settings, at: before.length, title, hint }}
+        @pick=${this.#pick}></sample-view>
+      <p class="more">
+        <a href=${pageLink("observe", paramsOf({ ...readingOf(view), add }))}>${t("observe_here")}</a>
+      </p>`;
+  }
+}
+
+customElements.define("write-panel", WritePanel);

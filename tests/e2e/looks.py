@@ -1,0 +1,23 @@
+"""Screens to try, and what must hold on each."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PROJECTOR = {"viewport": {"width": 1024, "height": 768}}
+every_look = pytest.mark.parametrize(
+    ("language", "theme", "device"),
+    [("en", "light", {}), ("zh", "dark", PROJECTOR), ("en", "dark", PHONE), ("zh", "light", PHONE)],
+    ids=["wide", "projector", "phone-en", "phone-zh"],
+)
+
+
+def serious_findings(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [v for v in violations if v["impact"] in ("serious", "critical")]
+    return [(v["id"], node["html"], node["failureSummary"]) for v in serious for node in v["nodes"]]
+
+
+def check_look(page):
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert serious_findings(page) == []

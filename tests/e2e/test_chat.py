@@ -1,0 +1,89 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.e2e.looks import check_look, every_look
+from tests.e2e.panel import Page
+from tests.texts import MARKUP
+
+
+class Chat(Page):
+    def say(self, text):
+        self.box.fill(text)
+        self.box.press("Enter")
+        return self.settled()
+
+    @property
+    def raw(self):
+        return "".join(self.texts(".raw-token")).translate(str.maketrans("␣↵", " \n"))
+
+
+@pytest.fixture
+def chat(visit, stocked):
+    def open_chat(model="talker", language="en", **options):
+        return visit(f"/chat?lang={language}#model={model}", base_url=stocked, kind=Chat, **options)
+
+    return open_chat
+
+
+def test_each_turn_reads_the_whole_conversation_as_raw_tokens(chat):
+    c = chat()
+    assert c.raw == "<bos>user: <eos>\nassistant:"
+    c.page.get_by_text("Sampling").click()
+    c.page.get_by_text("Penalty, length").click()
+    c.page.get_by_role("slider", name="Length").press("Home")
+    reply = c.press("Greedy").say("Who is there?").texts(".turn p")[1]
+    assert len(reply) > 5
+    c.say(MARKUP + "<eos>")
+    assert c.raw.startswith(
+        f"<bos>user: Who is there?<eos>\nassistant: {reply}<eos>\nuser: {MARKUP}"
+    )
+    assert c.texts(".raw-token.special:not(.tinted)") == ["<bos>", "<eos>", "<eos>", "<eos>"]
+    assert c.texts(".turn.user p")[1] == MARKUP + "<eos>"
+
+
+def test_messages_that_no_longer_fit_are_shown_as_left_out(chat):
+    c = chat("lab")
+    c.page.get_by_text("System message").click()
+    c.page.get_by_role("textbox", name="System message").fill("Be brief")
+    c.say("first " * 5).say("second " * 5)
+    expect(c.page.locator(".turn.forgotten")).to_have_count(2)
+    expect(c.page.locator(".transcript .note")).to_contain_text("Left out: 2")
+    assert c.raw.startswith("<|system|>\nBe brief\n<|user|>\nsecond")
+
+
+def test_a_conversation_survives_a_reload_and_a_slip(chat):
+    c = chat().say("Hello")
+    turns = c.texts(".turn p")
+    c.page.reload()
+    assert c.settled().texts(".turn p") == turns
+    assert c.press("New chat").texts(".turn p") == []
+    assert c.press("Undo").texts(".turn p") == turns
+    assert c.press("Answer again").texts(".turn.user p") == ["Hello"]
+
+
+def test_a_refused_message_goes_back_into_the_box(chat):
+    c = chat(failing_requests=True).say("a" * 20_001)
+    expect(c.problem).to_contain_text("GLASSGPT_PROMPT_CHARACTERS")
+    expect(c.box).to_have_value("a" * 20_001)
+    assert c.texts(".turn") == []
+
+
+def test_a_reply_can_be_stopped(chat):
+    c = chat()
+    c.page.route("**/api/generate*", lambda route: None)  # never answered
+    c.box.fill("Hello")
+    c.button("Send").click()
+    assert c.press("Stop").texts(".turn small") == ["Stopped"]
+    c.page.unroute_all(behavior="ignoreErrors")
+
+
+def test_without_a_chat_model_the_page_explains(visit):
+    page = visit("/chat", kind=Page).page
+    expect(page.locator(".no-chat")).to_contain_text("Ask whoever runs this server")
+    check_look(page)
+
+
+@every_look
+def test_it_looks_right(chat, language, theme, device):
+    c = chat("lab", language, color_scheme=theme, **device).say("你好").say("again " * 9)
+    check_look(c.page)

@@ -1,0 +1,121 @@
+import base64
+
+import pytest
+from playwright.sync_api import expect
+
+from model.loading import PRETRAINED
+from scripts.serving import GLASSGPT, serving
+from tests.checkpoints import FAMILIES, mllm_bytes
+from tests.e2e.looks import check_look, every_look
+from tests.e2e.panel import Page, Panel
+from tests.mock_hub import files_in
+from tests.texts import MARKUP
+
+
+class Shelf(Page):
+    def look_up(self, source):
+        self.page.locator("#source").fill(str(source))
+        self.page.locator("#source").press("Enter")
+        return self.settled()
+
+    def choose(self, name, data):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        self.page.locator("input[type=file]").first.set_input_files(file)
+        return self.settled()
+
+    def holds(self, count):
+        expect(self.page.locator(".shelf > li")).to_have_count(2 + count)
+        return self.settled()
+
+
+@pytest.fixture
+def own_url(hub, tmp_path):
+    with serving([*GLASSGPT, "--data", str(tmp_path / "data")]) as running:
+        yield f"http://127.0.0.1:{running.port}"
+
+
+@pytest.fixture
+def shelf(own_url, visit):
+    return lambda path="/models", **options: visit(path, base_url=own_url, kind=Shelf, **options)
+
+
+def test_a_model_is_added_by_name_used_and_removed(shelf):
+    s = shelf().look_up("tiny/qwen3_moe")
+    expect(s.page.locator(".offer")).to_contain_text("MB on disk")
+    s.holds(0).press("Add").holds(1)
+    s.page.locator(".newest").get_by_role("link", name="Observe").click()
+    assert Panel(s.page).settled().ids == (1, 2, 3)
+    s.page.go_back()
+    s.holds(1).press("Remove").press("Keep").holds(1).press("Remove").press("Delete").holds(0)
+
+
+def test_a_download_shows_progress_and_can_be_cancelled(shelf, hub, tmp_path):
+    hub.repos["tiny/slow"], hub.pause = files_in(PRETRAINED / "poet"), 0.1
+    s = shelf().look_up("tiny/slow")
+    s.button("Add").click()
+    expect(s.page.locator(".offer")).to_contain_text("/ 9.9 MB")
+    s.page.wait_for_selector("progress[value^='4']")
+    expect(s.press("Cancel").page.locator(".outcome")).to_contain_text("Nothing was added")
+    for _ in range(100):
+        if not (left := list((tmp_path / "data").glob("*/*"))):
+            break
+        s.page.wait_for_timeout(100)
+    assert left == []
+
+
+def test_a_model_bin_is_uploaded_under_any_name_and_exported_unchanged(shelf):
+    s = shelf().choose("model.bin", mllm_bytes())
+    s.page.get_by_role("textbox", name="Name", exact=True).fill(MARKUP)
+    card = s.press("Add").holds(1).page.locator(".newest")
+    expect(card.locator("h2")).to_contain_text(MARKUP)
+    with s.page.expect_download() as download:
+        card.get_by_role("link", name="Export", exact=True).click()
+    assert download.value.path().read_bytes() == mllm_bytes()
+    card.get_by_role("link", name="Chat").click()
+    expect(s.page.get_by_role("combobox", name="Model")).to_have_value(MARKUP)
+
+
+def test_folders_come_by_path_or_picker_and_files_by_drop(shelf):
+    s = shelf().look_up(FAMILIES / "llama").press("Add").holds(1)
+    s.page.locator("input[webkitdirectory]").set_input_files(FAMILIES / "llama")
+    s.press("Add").holds(2)
+    s.page.evaluate(
+        """(data) => {
+            const dataTransfer = new DataTransfer();
+            const bytes = Uint8Array.from(atob(data), (c) => c.charCodeAt(0));
+            dataTransfer.items.add(new File([bytes], "mine.bin"));
+            dispatchEvent(new DragEvent("drop", { dataTransfer }));
+        }""",
+        base64.b64encode(mllm_bytes()).decode(),
+    )
+    assert s.press("Add").holds(3).texts(".shelf h2")[2:] == [
+        "llama Llama",
+        "llama-2 Llama",
+        "mine miniLLM",
+    ]
+
+
+def test_faults_are_named_in_the_users_language(shelf):
+    s = shelf("/models?lang=zh", failing_requests=True)
+    expect(s.look_up("tiny/absent").problem).to_contain_text("请检查拼写")
+    expect(s.choose("model.bin", mllm_bytes()[:500]).press("添加").problem).to_contain_text(
+        "不完整"
+    )
+    expect(
+        s.choose("sft_768.pth", b"\x80\x02" + bytes(9000)).press("添加").problem
+    ).to_contain_text("pickle")
+    s.holds(0)
+
+
+def test_a_learner_sees_the_models_and_no_controls(visit):
+    s = visit("/models", kind=Shelf).holds(0)
+    expect(s.page.locator(".guest")).to_contain_text("Only the host")
+    expect(s.page.locator("main :is(input, button, [download])")).to_have_count(0)
+
+
+@every_look
+def test_it_looks_right(shelf, language, theme, device):
+    s = shelf(f"/models?lang={language}", color_scheme=theme, **device).look_up("tiny/llama")
+    s.page.locator(".offer .primary").click()
+    s.holds(1).look_up("tiny/gpt2").page.locator(".danger").click()
+    check_look(s.page)

@@ -1,0 +1,236 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from model.draft import Draft
+from model.generate import generate
+from model.prompt import read_prompt
+from model.sampling import Sampler
+from tests.e2e.looks import check_look, every_look
+from tests.e2e.panel import Page, Panel, link
+from tests.texts import COUPLET, GIRL, MARKUP
+
+STEADY = Sampler(0.8, 40)
+
+
+class Writer(Page):
+    def __init__(self, page):
+        super().__init__(page)
+        self.tokens = page.locator(".written")
+        self.status = page.locator(".status [role=status]")
+
+    def write(self):
+        self.page.locator(".transport select").select_option("instant")
+        self.page.locator(".transport .primary").click()
+        return self.settled()
+
+    @property
+    def text(self):
+        return "".join(self.tokens.all_text_contents()).replace("↵", "")
+
+    def column(self, n):
+        """Stage n's printed probabilities, with None for a token that is out."""
+        cells = self.texts(f".stages tbody td:nth-of-type({n + 2})")
+        return [float(c.strip("<>%")) / 100 if "%" in c else None for c in cells]
+
+
+@pytest.fixture
+def writer(visit):
+    def open_writer(options=None, **view):
+        view = {"model": "storyteller", "prompt": GIRL, "seed": 2, "max_tokens": 20} | view
+        return visit(link("/write", **view), kind=Writer, **options or {})
+
+    return open_writer
+
+
+def steps_of(model, prompt=GIRL, written=(), count=20, seed=2, sampler=STEADY):
+    draft = Draft(model, read_prompt(model, prompt).ids)
+    for id in written:
+        draft.append(id)
+    return list(generate(draft, sampler, seed, count - len(written)))
+
+
+def text_of(steps):
+    return "".join(step.text for step in steps)
+
+
+def test_it_writes_the_seeds_text_tinted_by_probability_and_says_why_it_ended(writer, storyteller):
+    w, steps = writer().write(), steps_of(storyteller)
+    assert w.text == text_of(steps)
+    expect(w.status).to_contain_text("length limit")
+    tints = w.tokens.evaluate_all("all => all.map(e => +e.style.getPropertyValue('--surprise'))")
+    assert [10 ** (-3 * tint) for tint in tints] == pytest.approx(
+        [max(s.probability, 1e-3) for s in steps], rel=0.01
+    )
+
+    w = writer(
+        model="poet", prompt="床前明月光，疑是地上霜。举头望明月，低头思故", temperature=0
+    ).write()
+    assert w.text == "乡。<eos>"
+    expect(w.status).to_contain_text("end token")
+
+
+def test_steps_pauses_and_stops_all_follow_the_same_text(writer, storyteller):
+    w, steps = writer(), steps_of(storyteller)
+    assert w.press("Step").press("Step").text == text_of(steps[:2])
+    assert w.texts(".stages .drawn th") == [steps[1].text.replace(" ", "␣")]
+
+    w.page.locator(".transport select").select_option("slow")
+    w.button("Write on").click()
+    expect(w.tokens).to_have_count(4)
+    paused = w.press("Pause").text
+    w.page.wait_for_timeout(900)
+    assert w.text == paused
+    expect(w.press("Stop").status).to_contain_text("You stopped it")
+    assert w.write().text == text_of(steps)
+
+
+def test_new_settings_apply_from_the_next_token(writer, storyteller):
+    w = writer().press("Step").press("Greedy").write()
+    first = steps_of(storyteller)[0]
+    assert w.text == first.text + text_of(
+        steps_of(storyteller, written=[first.id], sampler=Sampler(0))
+    )
+
+
+def test_a_branch_keeps_what_came_before_and_can_be_undone(writer, storyteller):
+    w, steps = writer().write(), steps_of(storyteller)
+    w.tokens.nth(3).click()
+    other = w.settled().page.locator(".stages tbody tr:not(.drawn) button").first
+    name = other.text_content().strip().replace("␣", " ")
+    other.click()
+    kept = [*(step.id for step in steps[:3]), storyteller.tokenizer.encode(name).ids[1]]
+    assert w.settled().text == text_of(steps[:3]) + name + text_of(
+        steps_of(storyteller, written=kept)
+    )
+    assert w.page.locator(".written.picked").all_text_contents() == [name]
+    assert w.press("Undo").text == text_of(steps)
+
+
+def test_the_stages_show_the_cuts_and_where_the_draw_fell(writer):
+    w = writer(model="poet", prompt=COUPLET, temperature=0.5, top_k=3, top_p=0.8)
+    assert w.texts(".stages thead b") == ["Model", "Temp.", "Top-k", "Top-p"]
+    raw, cooled, k, p = map(w.column, range(4))
+    assert raw[:3] == pytest.approx([0.401, 0.31, 0.15], abs=0.006)
+    assert cooled[0] / cooled[1] == pytest.approx((raw[0] / raw[1]) ** 2, rel=0.01)
+    assert [sum(x is not None for x in column) for column in (k, p)] == [3, 2]
+    assert w.texts(".stages .kept td")[1:] == ["6,646", "6,640", "3", "2"]
+    needle, stretch = (w.page.locator(s).bounding_box() for s in (".needle", ".stretch.drawn"))
+    assert 0 <= needle["x"] + needle["width"] / 2 - stretch["x"] <= stretch["width"]
+
+    w.page.get_by_role("slider", name="Top-p").press("Home")
+    assert w.settled().column(3)[:2] == [1, None]
+    assert w.press("miniLLM").texts(".stages thead b") == ["Model", "Top-k", "Top-p", "Temp."]
+
+
+def test_the_learner_can_edit_the_logits(writer):
+    w = writer(temperature=1, top_k=0)
+    w.page.get_by_role("switch", name="Edit the logits").click()
+    fields = w.page.locator(".stages input")
+    expect(fields.first).to_be_visible()
+    for row in (1, 2):
+        fields.nth(row).fill("50")
+    expect(w.page.locator(".stages tbody tr").nth(1)).to_contain_text("50.0%")
+    assert w.column(0)[:3] == [0.0001, 0.5, 0.5]
+    expect(fields.nth(2)).to_be_focused()
+
+
+def test_an_acrostic_poem_is_set_as_verse_with_its_forced_characters_marked(visit):
+    w = visit("/write?lang=zh", kind=Writer, failing_requests=True)
+    w.page.get_by_role("button", name="五绝").click()
+    w.page.get_by_label("藏头").fill("新年快樂")
+    expect(w.problem).to_contain_text("以“新”开头")
+    w.press("清空开头").page.get_by_role("switch", name="严守字数").click()
+    lines = w.write().texts(".verse .line")
+    assert [(line[0], len(line)) for line in lines] == [(first, 6) for first in "新年快乐"]
+    assert "".join(w.texts(".written.forced")) == "新，年。快，乐。"
+    lefts = {line.bounding_box()["x"] for line in w.page.locator(".verse .line").all()}
+    assert len(lefts) == 1
+    expect(w.status).to_contain_text("句数已满")
+    assert w.press("再写一篇").texts(".verse .line") != lines
+
+
+def test_a_refilled_context_is_shown(writer):
+    w = writer(model="poet", prompt="春" * 60, temperature=5, top_k=0, max_tokens=10).write()
+    assert w.page.locator(".written.refilled").get_attribute("data-index") == "4"
+    assert w.page.locator(".unseen").count() == 32
+    expect(w.page.locator(".text .note")).to_contain_text("64 tokens")
+
+
+def test_a_character_is_pending_until_its_bytes_are_whole(writer, stocked):
+    w = writer(
+        {"base_url": stocked}, model="lab", prompt="鑫", max_tokens=200, temperature=3
+    ).write()
+    assert "".join(w.texts(".given")) == "鑫"
+    assert "\ufffd" not in w.page.locator("write-panel").text_content()
+    assert w.page.locator(".pieces").count() > 10
+    for group in w.page.locator(".pieces").all()[:25]:
+        spelt = bytes.fromhex(" ".join(group.locator(".written").all_text_contents())).decode(
+            errors="ignore"
+        )
+        assert group.locator(".character").text_content() == (spelt or "…")
+
+
+def test_a_text_survives_a_reload_a_change_of_language_and_a_look_at_its_attention(writer):
+    w = writer().write()
+    text = w.text
+    w.page.reload()
+    assert w.settled().text == text
+    w.page.locator("#language").click()
+    assert w.settled().text == text
+    w.tokens.nth(2).click()
+    before = "".join(w.tokens.all_text_contents()[:2])
+    w.settled().page.get_by_role("link", name="看看此处的注意力").click()
+    expect(Panel(w.page).settled().box).to_have_value(GIRL + before)
+    w.page.go_back()
+    assert w.settled().text == text
+
+
+def test_the_keyboard_is_enough_and_markup_stays_text(writer):
+    w = writer(max_tokens=5)
+    w.box.fill(MARKUP)
+    w.box.press("Enter")
+    expect(w.tokens).to_have_count(5)
+    assert "".join(w.settled().page.locator(".given").all_text_contents()) == MARKUP
+    w.tokens.last.focus()
+    w.page.keyboard.press("ArrowLeft")
+    expect(w.tokens.nth(3)).to_be_focused()
+    expect(w.tokens.nth(3)).to_be_checked()
+
+
+def test_a_lost_server_is_reported_and_the_text_is_kept(writer, storyteller):
+    w = writer({"failing_requests": True}).press("Step").press("Steady")
+    w.page.route("**/api/**", lambda route: route.abort())
+    expect(w.write().problem).to_contain_text("did not answer")
+    w.page.unroute("**/api/**")
+    assert w.write().text == text_of(steps_of(storyteller))
+    expect(w.problem).to_have_count(0)
+
+
+def test_added_models_work_in_both_panels(visit, stocked):
+    panel = visit(link(model="poet", prompt="Hi"), base_url=stocked, failing_requests=True)
+    panel.page.get_by_role("combobox", name="Model").select_option("lab")
+    assert panel.settled().ids == (76, 109)
+    panel.page.get_by_role("combobox", name="Model").select_option("bare")
+    assert panel.settled().enter("4, 8 15").ids == (4, 8, 15)
+    expect(panel.enter("words").problem).to_contain_text("without a tokenizer")
+    panel.enter("4 8").page.get_by_role("link", name="Let it write on").click()
+    assert re.fullmatch(r" \d+", Writer(panel.page).settled().press("Step").text)
+
+
+@every_look
+def test_it_looks_right(visit, language, theme, device):
+    view = {
+        "model": "poet",
+        "form": "七律",
+        "acrostic": "春夏",
+        "top_p": 0.5,
+        "repetition_penalty": 1.2,
+    }
+    options = {"color_scheme": theme, "reduced_motion": "reduce", **device}
+    w = visit(
+        link(f"/write?lang={language}", **view, strict=1, seed=1), kind=Writer, **options
+    ).write()
+    w.page.locator("summary").click()
+    check_look(w.page)

@@ -1,0 +1,66 @@
+"""`glassgpt generate`: write on from a prompt, token by token."""
+
+import json
+import re
+import sys
+from argparse import Namespace
+from typing import Any
+
+from model.chat import Message
+from model.tokenizer import check_text
+from webapp import writing
+from webapp.commands.observe import notes
+from webapp.commands.sources import model_for
+from webapp.cores import Cores
+from webapp.language import words
+from webapp.limits import Limits
+from webapp.schemas import GenerateRequest
+from webapp.validation import explained
+
+CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f]")  # a model's text must not steer the terminal
+
+
+def run(options: Namespace, limits: Limits) -> None:
+    if options.model is None and (options.form or options.acrostic):
+        options.model = "poet"
+    model, t = model_for(options, limits), words("terminal", options.lang)
+    body = request_from(options, model.id)
+    start = writing.start_of(body, model, limits)
+    lines = writing.lines(body, start, limits)
+    with Cores().lent_to(model):
+        if options.json:  # as ASCII, which survives a pipe in any encoding
+            for line in lines:
+                print(json.dumps(line), flush=True)
+            return
+        for note in [] if options.chat else notes(start.prompt, t):
+            print(note, file=sys.stderr)
+        as_verse = bool(options.form or options.acrostic)
+        tail = "" if options.chat else show(options.prompt, as_verse)
+        dropped = start.prompt.dropped
+        for line in lines:
+            if "done" not in line:
+                tail, dropped = show(line["text"], as_verse) or tail, line["dropped"]
+    print(end="" if tail.endswith("\n") else "\n", flush=True)
+    if dropped > start.prompt.dropped:
+        print(t["slid"].format(count=dropped), file=sys.stderr)
+    print(t[f"done_{line['done']}"].format(seed=line["seed"]), file=sys.stderr)
+
+
+def request_from(options: Namespace, model: str) -> GenerateRequest:
+    fields: dict[str, Any] = {
+        name: value
+        for name, value in vars(options).items()
+        if name in GenerateRequest.model_fields and value is not None
+    }
+    fields |= {"model": model, "prompt": check_text(options.prompt)}
+    if options.chat:
+        fields["messages"] = [Message("user", fields.pop("prompt"))]
+    with explained():
+        return GenerateRequest(**fields)
+
+
+def show(text: str, as_verse: bool) -> str:
+    text = CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    text = re.sub("([，。])", "\\1\n", text) if as_verse else text
+    print(text, end="", flush=True)
+    return text

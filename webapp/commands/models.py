@@ -1,0 +1,53 @@
+"""`glassgpt models`: list, add, remove and export."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from rich.console import Console
+from rich.table import Table
+
+from webapp.catalogue import Catalogue
+from webapp.commands import sources
+from webapp.errors import file_errors
+from webapp.language import words
+from webapp.library import export
+from webapp.limits import Limits
+
+
+def run(options: Namespace, limits: Limits) -> None:
+    catalogue, t = sources.catalogue_for(options, limits), words("terminal", options.lang)
+    match options.action:
+        case "add":
+            print(t["added"].format(id=sources.add(catalogue, options.source, options.lang)))
+        case "remove":
+            catalogue.remove(options.id)
+            print(t["removed"].format(id=options.id))
+        case "export":
+            entry = sources.find(catalogue, options.source, options.lang)
+            with file_errors():
+                export.save(export.files_of(entry, options.format), Path(options.out))
+            print(t["exported"].format(path=options.out))
+        case _:
+            show(catalogue, options.lang)
+
+
+def show(catalogue: Catalogue, language: str) -> None:
+    t, console = words("terminal", language), Console(markup=False, highlight=False, emoji=False)
+    table, problems = Table(box=None, header_style="dim", pad_edge=False), []
+    table.add_column(t["model"], overflow="fold")
+    table.add_column(t["family"])
+    for name in ("parameters", "context"):
+        table.add_column(t[name], justify="right")
+    table.add_column(t["source"], overflow="fold")
+    for entry in catalogue.entries().values():
+        if problem := entry.problem:
+            problems.append(f"{entry.id}: {problem.message(language)}")
+            continue
+        facts, source = entry.facts, t["bundled"] if entry.origin == "bundled" else entry.source
+        table.add_row(
+            entry.id, facts["family"], f"{facts['parameters']:,}", f"{facts['context']:,}", source
+        )
+    console.print(table)
+    for line in problems:
+        console.print(line, style="yellow")
+    console.print(t["kept_in"].format(folder=catalogue.store.folder), style="dim", soft_wrap=True)

@@ -1,0 +1,63 @@
+"""What a SOURCE on the command line stands for."""
+
+from argparse import Namespace
+from contextlib import closing
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+
+from model.loading import Model
+from model.tokenizer import HAN
+from webapp.catalogue import Catalogue
+from webapp.errors import file_errors
+from webapp.language import words
+from webapp.library.delivery import existing_path, from_source, hub_name
+from webapp.library.entry import Entry
+from webapp.library.store import Store, data_folder
+from webapp.limits import Limits
+
+
+def catalogue_for(options: Namespace, limits: Limits) -> Catalogue:
+    return Catalogue(Store(data_folder(options.data), limits))
+
+
+def model_for(options: Namespace, limits: Limits) -> Model:
+    catalogue = catalogue_for(options, limits)
+    source = options.model or bundled_for(options.prompt, options.lang)
+    return catalogue.get(find(catalogue, source, options.lang).id)
+
+
+def bundled_for(prompt: str, language: str) -> str:
+    """The poet if most of the letters are Chinese; with no letters, the one for our language."""
+    letters, han = sum(map(str.isalpha, prompt)), sum(map(len, HAN.findall(prompt)))
+    chinese = 2 * han >= letters if letters else language == "zh"
+    return "poet" if chinese else "storyteller"
+
+
+def find(catalogue: Catalogue, source: str, language: str) -> Entry:
+    """An id; else a path, used where it lies; else a Hugging Face name, downloaded only once."""
+    entries, name = catalogue.entries(), hub_name(source)
+    if source in entries:
+        return entries[source]
+    if path := existing_path(source):
+        return catalogue.serve(path)
+    if name:
+        earlier = (entry for entry in entries.values() if entry.source == name)
+        return next(earlier, None) or catalogue.entry(add(catalogue, name, language))
+    return catalogue.entry(source)
+
+
+def add(catalogue: Catalogue, source: str, language: str) -> str:
+    """Copy or download, with the size first and a progress bar. Ctrl+C leaves nothing behind."""
+    t, console = words("terminal", language), Console(stderr=True, markup=False, highlight=False)
+    with file_errors():
+        delivery = from_source(source)
+        catalogue.store.check(delivery)
+        console.print(t["adding"].format(name=delivery.id, size=delivery.size / 1e6))
+        columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
+        bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        with bar, closing(catalogue.store.add(delivery, catalogue.entries())) as steps:
+            task = bar.add_task("")
+            for step in steps:
+                bar.update(task, description=t[step.stage], completed=step.at, total=step.total)
+    return str(step.id)

@@ -1,0 +1,145 @@
+"""A model on its way in, from a folder, a file, a zip or an upload. Nothing is copied yet."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO
+from zipfile import BadZipFile, ZipFile
+from zlib import error as BadCompression
+
+from model.config import Config
+from model.formats.sniff import kind_of
+from model.loading import PLAIN_NAMES, WEIGHT_SUFFIXES, id_for, open_checkpoint
+from model.refusal import Refusal
+from webapp.errors import AppRefusal
+
+CHUNK = 1 << 20
+HUB_NAME = re.compile(r"(?:https?://[\w.-]+/)?(\w[\w.-]*/\w[\w.-]*)(?:/tree/main)?/?", re.ASCII)
+SUFFIXES = (*WEIGHT_SUFFIXES, ".json", ".txt", ".jinja", ".md", "")
+DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # Windows reserves these
+MOST_FILES = 1000
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """One file."""
+
+    size: int
+    chunks: Callable[[], Iterator[bytes]]
+
+
+@dataclass(frozen=True)
+class Delivery:
+    id: str
+    source: str
+    files: Mapping[str, Parcel]
+    config: Config | None = None  # where it can be known before the files are unpacked
+
+    @property
+    def size(self) -> int:
+        return sum(parcel.size for parcel in self.files.values())
+
+
+def from_source(source: str) -> Delivery:
+    """A path on this computer, or else a Hugging Face name or address."""
+    if path := existing_path(source):
+        return from_path(path)
+    if name := hub_name(source):
+        from webapp.library.hub import from_hub  # slow to import, and seldom needed
+
+        return from_hub(name)
+    raise AppRefusal("no_such_source", 404, source=source[:300])
+
+
+def existing_path(source: str) -> Path | None:
+    """Also as Windows Explorer copies a path: in quotation marks."""
+    for text in (source, os.path.expanduser(source.strip().strip("\"'"))):  # noqa: PTH111
+        if os.path.exists(text):  # noqa: PTH110 (Path's own methods raise for odd names)
+            return Path(text)
+    return None
+
+
+def hub_name(source: str) -> str | None:
+    found = HUB_NAME.fullmatch(source.strip())
+    return found[1] if found and not found[1].endswith((*WEIGHT_SUFFIXES, ".zip")) else None
+
+
+def from_path(path: Path) -> Delivery:
+    source = str(path.resolve())
+    if path.is_file() and kind_of(path) == "zip":
+        return from_zip(path, id_for(path), source)
+    checkpoint = open_checkpoint(path)
+    files = {
+        safe_name(file.name): Parcel(file.stat().st_size, partial(read_file, file))
+        for file in checkpoint.files
+    }
+    return Delivery(id_for(path), source, files, checkpoint.config)
+
+
+def from_upload(streams: Mapping[str, IO[bytes]], name: str) -> Delivery:
+    """A browser sends a folder's files as "folder/file"."""
+    if not streams:
+        raise Refusal("no_model_here")
+    paths = {PurePosixPath(path.replace("\\", "/")): stream for path, stream in streams.items()}
+    weights = next((path for path in paths if path.suffix in WEIGHT_SUFFIXES), next(iter(paths)))
+    plain = weights.stem.lower() in PLAIN_NAMES or "-of-" in weights.name
+    name = name.strip() or weights.parent.name or ("model" if plain else weights.stem)
+    if len(paths) == 1 and weights.suffix == ".zip":
+        return from_zip(paths[weights], name, weights.name)
+    files = {}
+    for path, stream in paths.items():
+        size = stream.seek(0, os.SEEK_END)
+        stream.seek(0)
+        alone = len(paths) == 1 and path.suffix not in WEIGHT_SUFFIXES and path.suffix != ".json"
+        files[safe_name(path.name) + ".bin" * alone] = Parcel(size, partial(read, stream))
+    return Delivery(name, weights.parent.name or weights.name, files)
+
+
+def from_zip(file: Path | IO[bytes], id: str, source: str) -> Delivery:
+    """The files that lie beside the weights. Their folders in the archive are not recreated."""
+    try:
+        with ZipFile(file) as archive:
+            members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
+    except (BadZipFile, NotImplementedError, UnicodeDecodeError):
+        raise AppRefusal("bad_zip") from None
+    visible = [path for path in members if path.suffix in SUFFIXES and path.name[:1] != "."]
+    folders = sorted({path.parent for path in visible if path.suffix in WEIGHT_SUFFIXES})
+    if not folders:
+        raise Refusal("no_model_here")
+    top = min(folders, key=lambda folder: len(folder.parts))
+    if not all(folder.is_relative_to(top) for folder in folders):
+        raise Refusal("several_models", files=", ".join(map(str, folders[:5])))
+
+    def unpack(name: str) -> Iterator[bytes]:
+        try:
+            with ZipFile(file) as archive, archive.open(name) as member:
+                yield from read(member)
+        except (BadZipFile, BadCompression, EOFError, RuntimeError):  # the last: a password
+            raise AppRefusal("bad_zip") from None
+
+    beside = [path for path in visible if path.parent == top and not members[path].is_dir()]
+    files = {
+        safe_name(path.name): Parcel(
+            members[path].file_size, partial(unpack, members[path].filename)
+        )
+        for path in beside[:MOST_FILES]
+    }
+    return Delivery(id, source, files)
+
+
+def read(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stream.read, CHUNK), b"")
+
+
+def read_file(file: Path) -> Iterator[bytes]:
+    with file.open("rb") as stream:
+        yield from read(stream)
+
+
+def safe_name(name: str) -> str:
+    """A name that is harmless on every system. A model's usual names pass unchanged."""
+    name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[-100:].strip(".")
+    return f"_{name}" if not name or DEVICE.match(name) else name

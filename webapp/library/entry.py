@@ -1,0 +1,81 @@
+"""A model that is on offer, whether or not its weights are in memory."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+from model.formats.checkpoint import Checkpoint
+from model.loading import open_checkpoint
+from model.refusal import Refusal, read_toml
+from model.tokenizer import Tokenizer
+from model.weights import count_parameters, shapes
+from webapp.errors import file_errors
+from webapp.language import localise, words
+
+Origin = Literal["bundled", "added", "served"]  # served: named by `serve --model`, for one run
+
+
+@dataclass(eq=False)
+class Entry:
+    id: str
+    path: Path
+    origin: Origin
+    source: str = ""
+
+    @cached_property
+    def checkpoint(self) -> Checkpoint:
+        with file_errors():
+            return open_checkpoint(self.path)
+
+    @cached_property
+    def tokenizer(self) -> Tokenizer:
+        with file_errors():
+            return self.checkpoint.read_tokenizer()
+
+    @property
+    def problem(self) -> Refusal | None:
+        """Why it cannot be used, if its files have been damaged since it was added."""
+        try:
+            self.tokenizer  # noqa: B018 (reading it checks every file)
+        except Refusal as refusal:
+            return refusal
+        return None
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        config, tokenizer = self.checkpoint.config, self.tokenizer
+        return {
+            "id": self.id,
+            "family": self.checkpoint.family,
+            "parameters": count_parameters(shapes(config)),
+            "layers": config.layers,
+            "heads": config.heads,
+            "width": config.width,
+            "context": config.context,
+            "vocabulary": config.vocabulary,
+            "experts": config.experts,
+            "tokenizer": tokenizer.kind,
+            "chat": tokenizer.chat is not None,
+            "forms": list(tokenizer.forms),
+            "han": bool(tokenizer.han_ids.size),
+        }
+
+    def summary(self, language: str) -> dict[str, Any]:
+        return self.facts | {"card": self.card(language)}
+
+    def card(self, language: str) -> dict[str, Any]:
+        if self.origin == "bundled":
+            return localise(read_toml(self.path / "card.toml"), language)
+        t, kind = words("cards", language), self.tokenizer.kind
+        prompts = t["examples"]["verse" if self.tokenizer.forms else kind]
+        return {
+            "name": self.id,
+            "writes": self.checkpoint.family,
+            "about": t["about"].format(family=self.checkpoint.family) + t["tokenizer"][kind],
+            "limits": t["limits"],
+            "opening": {"prompt": prompts[0], "layer": 1, "head": 1},
+            "examples": [{"prompt": prompt} for prompt in prompts],
+            "openings": prompts,
+            "heads": [],
+        }

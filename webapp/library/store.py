@@ -1,0 +1,165 @@
+"""The models in the data folder. One appears there whole and checked, or not at all."""
+
+import hashlib
+import json
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Collection, Generator, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from typing import Literal
+
+from platformdirs import user_data_path
+
+from model.formats.checkpoint import Checkpoint, float32_bytes
+from model.loading import BUNDLED, open_checkpoint
+from model.weights import flatten, shapes
+from webapp.errors import AppRefusal
+from webapp.library.delivery import Delivery, safe_name
+from webapp.limits import Limits
+
+RECORD, FORMAT = "glassgpt.json", 1
+ABANDONED = 24 * 60 * 60  # seconds, after which a killed process's unfinished copy is deleted
+
+
+@dataclass(frozen=True)
+class Record:
+    id: str
+    source: str
+    added: str
+    folder: Path
+
+
+@dataclass(frozen=True)
+class Progress:
+    stage: Literal["copying", "checking", "done"]
+    at: int
+    total: int  # bytes while copying, arrays while checking
+    id: str | None = None
+
+
+def data_folder(chosen: str | Path | None = None) -> Path:
+    named = chosen or os.environ.get("GLASSGPT_DATA")
+    return Path(named).expanduser().absolute() if named else user_data_path("glassgpt", False)
+
+
+def free_id(wish: str, taken: Collection[str]) -> str:
+    """A clash gets a number."""
+    wish = "".join(filter(str.isprintable, wish)).strip()[:80] or "model"
+    folded = {id.casefold() for id in taken}
+    names = (wish if n == 1 else f"{wish}-{n}" for n in count(1))
+    return next(name for name in names if name.casefold() not in folded)
+
+
+class Store:
+    def __init__(self, data: Path, limits: Limits) -> None:
+        self.folder, self.limits = data / "models", limits
+        self._incoming = data / "incoming"
+
+    def records(self) -> list[Record]:
+        """Oldest first. Read afresh, since a terminal and a server may share the folder."""
+        folders = [f for f in self.folder.glob("*") if f.is_dir() and f.name[0] != "."]
+        return sorted(map(read_record, folders), key=lambda record: (record.added, record.id))
+
+    def check(self, delivery: Delivery) -> None:
+        """Refuse what is too large, before any of it is copied."""
+        weights = float32_bytes(delivery.config) if delivery.config else delivery.size
+        self.limits.check_model(max(weights, delivery.size // 2))
+        existing = next(folder for folder in self.folder.parents if folder.exists())
+        if delivery.size > (free := shutil.disk_usage(existing).free):
+            raise AppRefusal("disk_full", 413, needed=delivery.size / 1e6, free=free / 1e6)
+
+    def add(self, delivery: Delivery, taken: Collection[str] = BUNDLED) -> Generator[Progress]:
+        """Closing the generator cancels."""
+        self.check(delivery)
+        with self._scratch() as scratch:
+            yield from copy(delivery, scratch)
+            checkpoint = open_checkpoint(scratch)
+            self.limits.check_model(float32_bytes(checkpoint.config))
+            yield from verify(checkpoint)
+            for file in set(scratch.iterdir()) - set(checkpoint.files):
+                file.unlink()
+            id = self._shelve(scratch, delivery, taken)
+        yield Progress("done", delivery.size, delivery.size, id)
+
+    def remove(self, record: Record) -> None:
+        with self._scratch() as scratch:
+            record.folder.rename(scratch / "removed")
+
+    def _shelve(self, scratch: Path, delivery: Delivery, taken: Collection[str]) -> str:
+        """The rename is the one step that makes a model appear."""
+        self.folder.mkdir(exist_ok=True)
+        taken = {*taken, *(record.id for record in self.records())}
+        while True:
+            id, added = free_id(delivery.id, taken), datetime.now(UTC).isoformat()
+            source = "".join(filter(str.isprintable, delivery.source))
+            record = {"format": FORMAT, "id": id, "source": source, "added": added}
+            write_through(scratch / RECORD, json.dumps(record, indent=2).encode())
+            home = self.folder / folder_name(id)
+            try:
+                scratch.rename(home)
+            except OSError:
+                if not home.exists():
+                    raise
+                taken.add(id)  # another process has just taken it
+            else:
+                return id
+
+    @contextmanager
+    def _scratch(self) -> Iterator[Path]:
+        self._incoming.mkdir(parents=True, exist_ok=True)
+        for old in self._incoming.glob("model-*"):
+            if time.time() - old.stat().st_mtime > ABANDONED:
+                shutil.rmtree(old, ignore_errors=True)
+        scratch = Path(tempfile.mkdtemp(prefix="model-", dir=self._incoming))
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def folder_name(id: str) -> str:
+    """An id may hold any character; a folder's name may not."""
+    digest = hashlib.sha256(id.casefold().encode()).hexdigest()[:8]
+    return f"{safe_name(id[:40])}-{digest}"
+
+
+def read_record(folder: Path) -> Record:
+    """A folder without a sound record is still a model, under the folder's name."""
+    try:
+        stored = json.loads((folder / RECORD).read_bytes())
+        return Record(str(stored["id"]), str(stored["source"]), str(stored["added"]), folder)
+    except (OSError, ValueError, KeyError, TypeError):
+        return Record(free_id(folder.name, BUNDLED), "", "", folder)
+
+
+def copy(delivery: Delivery, folder: Path) -> Iterator[Progress]:
+    copied, total = 0, delivery.size
+    for name, parcel in delivery.files.items():
+        with (folder / name).open("wb") as file:
+            for chunk in parcel.chunks():
+                copied += file.write(chunk)
+                yield Progress("copying", copied, total)
+            file.flush()
+            os.fsync(file.fileno())
+
+
+def write_through(path: Path, data: bytes) -> None:
+    with path.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def verify(checkpoint: Checkpoint) -> Iterator[Progress]:
+    """Read every number once, an array at a time."""
+    total = len(flatten(shapes(checkpoint.config)))
+    yield Progress("checking", 0, total)
+    checkpoint.read_tokenizer()
+    for at, _ in enumerate(checkpoint.finite_arrays(), 1):
+        yield Progress("checking", at, total)

@@ -1,0 +1,87 @@
+"""The options of each command, with their help in the user's language."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable
+from importlib import metadata
+from typing import Any, NoReturn
+
+from webapp.limits import MOST_CANDIDATES
+
+Words = dict[str, Any]
+
+
+def make_parser(t: Words) -> ArgumentParser:
+    class Parser(ArgumentParser):
+        def error(self, message: str) -> NoReturn:  # argparse's own words are English
+            super().error(t["mistake"].format(cause=message))
+
+    about = t["help"]
+    parser = Parser("glassgpt", description=about["glassgpt"], epilog=about["lang"])
+    parser.add_argument("--version", action="version", version=metadata.version("glassgpt"))
+    commands = parser.add_subparsers(dest="command", required=True)
+    for name, add_options in COMMANDS.items():
+        text = about[name]
+        add_options(commands.add_parser(name, help=text, description=text, epilog=about["lang"]), t)
+    return parser
+
+
+def serve(parser: ArgumentParser, t: Words) -> None:
+    about, add = t["help"], parser.add_argument
+    add("--port", type=between(0, 65535, t), default=8000, help=about["port"])
+    add("--host", default="127.0.0.1", metavar="ADDRESS", help=about["host"])
+    add("--no-browser", action="store_true", help=about["no_browser"])
+    add("--allow-host", action="append", default=[], metavar="NAME", help=about["allow_host"])
+    add("--model", action="append", default=[], metavar="SOURCE", help=about["serve_model"])
+
+
+def observe(parser: ArgumentParser, t: Words) -> None:
+    about, add = t["help"], parser.add_argument
+    add("prompt", help=about["prompt"])
+    add("--model", metavar="SOURCE", help=about["model"])
+    add("--top", type=between(1, MOST_CANDIDATES, t), default=10, help=about["top"])
+    add("--form", help=about["form"])
+    add("--han", action="store_true", help=about["han"])
+    add("--json", action="store_true", help=about["json"])
+
+
+def generate(parser: ArgumentParser, t: Words) -> None:
+    about, add = t["help"], parser.add_argument
+    add("prompt", nargs="?", default="", help=about["prompt"])
+    add("--model", metavar="SOURCE", help=about["model"])
+    add("--max-tokens", type=int, metavar="N", help=about["max_tokens"])
+    add("--temperature", type=float, metavar="T", help=about["temperature"])
+    add("--top-k", type=int, metavar="K", help=about["top_k"])
+    add("--top-p", type=float, metavar="P", help=about["top_p"])
+    add("--repetition-penalty", type=float, metavar="R", help=about["repetition_penalty"])
+    add("--order", choices=["temperature_first", "temperature_last"], help=about["order"])
+    add("--seed", type=int, metavar="N", help=about["seed"])
+    add("--form", help=about["form"])
+    add("--strict", action="store_true", help=about["strict"])
+    add("--acrostic", metavar="TEXT", help=about["acrostic"])
+    add("--chat", action="store_true", help=about["chat"])
+    add("--json", action="store_true", help=about["json_lines"])
+
+
+def models(parser: ArgumentParser, t: Words) -> None:
+    about, actions = t["help"], parser.add_subparsers(dest="action")
+    _, add, remove, export = (
+        actions.add_parser(name, help=about[name], description=about[name])
+        for name in ("list", "add", "remove", "export")
+    )
+    add.add_argument("source", metavar="SOURCE", help=about["source"])
+    remove.add_argument("id", metavar="ID")
+    export.add_argument("source", metavar="SOURCE")
+    export.add_argument("--out", required=True, metavar="PATH", help=about["out"])
+    export.add_argument("--format", choices=["huggingface", "mllm"], help=about["format"])
+
+
+COMMANDS = {"serve": serve, "observe": observe, "generate": generate, "models": models}
+
+
+def between(least: int, most: int, t: Words) -> Callable[[str], int]:
+    def convert(text: str) -> int:
+        if not (text.isdecimal() and least <= int(text) <= most):
+            raise ArgumentTypeError(t["between"].format(least=least, most=most))
+        return int(text)
+
+    return convert

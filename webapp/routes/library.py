@@ -1,0 +1,109 @@
+"""The routes behind the Models page. They name paths and change files, so only the host may."""
+
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from typing import Any
+
+from flask import Blueprint, Response, request, send_file
+
+from model.formats.checkpoint import float32_bytes
+from webapp.catalogue import Catalogue
+from webapp.context import language, read_body, services
+from webapp.errors import AppRefusal, file_errors
+from webapp.library import export
+from webapp.library.delivery import Delivery, from_source, from_upload
+from webapp.library.entry import Entry
+from webapp.report import to_json
+from webapp.routes.answers import as_json, as_lines
+from webapp.safety import is_host
+from webapp.schemas import AddRequest, ExportRequest, ModelRequest
+from webapp.validation import explained
+
+blueprint = Blueprint("library", __name__, url_prefix="/api/library")
+
+PAUSE = 0.1  # seconds between reports of progress
+
+
+@blueprint.before_request
+def only_the_host() -> None:
+    if not is_host():
+        raise AppRefusal("host_only", 403)
+
+
+@blueprint.get("")
+def list_library() -> Response:
+    catalogue = services().catalogue
+    models = [shelved(entry) for entry in catalogue.entries().values()]
+    return as_json({"folder": str(catalogue.store.folder), "models": models})
+
+
+def shelved(entry: Entry) -> dict[str, Any]:
+    about = {"id": entry.id, "origin": entry.origin, "source": entry.source}
+    if problem := entry.problem:
+        return about | {"problem": problem.message(language()), "bytes": None, "format": None}
+    size = sum(file.stat().st_size for file in entry.checkpoint.files if file.exists())
+    return about | {"problem": None, "bytes": size, "format": export.own_format(entry)}
+
+
+@blueprint.post("/preview")
+def preview() -> Response:
+    delivery = checked(read_body(AddRequest).source)
+    memory = float32_bytes(delivery.config) if delivery.config else None
+    return as_json({"id": delivery.id, "bytes": delivery.size, "memory": memory})
+
+
+@blueprint.post("/add")
+def add() -> Response:
+    return as_lines(progress(services().catalogue, checked(read_body(AddRequest).source)))
+
+
+def checked(source: str) -> Delivery:
+    with file_errors():
+        delivery = from_source(source)
+        services().catalogue.store.check(delivery)
+    return delivery
+
+
+def progress(catalogue: Catalogue, delivery: Delivery) -> Iterator[bytes]:
+    """If the client leaves, this is closed, and the store deletes what it had copied."""
+    due = 0.0
+    with file_errors(), closing(catalogue.store.add(delivery, catalogue.entries())) as steps:
+        for step in steps:
+            if step.id or time.monotonic() > due:
+                due = time.monotonic() + PAUSE
+                yield to_json(step) + b"\n"
+
+
+@blueprint.post("/upload")
+def upload() -> Response:
+    catalogue = services().catalogue
+    with file_errors():
+        parts = [part for _, part in request.files.items(multi=True)]
+        streams = {part.filename: part.stream for part in parts if part.filename}
+        delivery = from_upload(streams, request.form.get("name", ""))
+        *_, done = catalogue.store.add(delivery, catalogue.entries())
+    return as_json({"id": done.id})
+
+
+@blueprint.post("/remove")
+def remove() -> Response:
+    id = read_body(ModelRequest).model
+    services().catalogue.remove(id)
+    return as_json({"id": id})
+
+
+@blueprint.get("/export")
+def download() -> Response:
+    with explained():
+        asked = ExportRequest.model_validate({k: v for k, v in request.args.items() if k != "lang"})
+    entry = services().catalogue.entry(asked.model)
+    with file_errors():
+        files = export.files_of(entry, asked.format)
+        stream = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+        suffix, size = export.write_one_file(files, stream), stream.tell()
+    stream.seek(0)
+    response = send_file(stream, "application/octet-stream", True, entry.id + suffix)
+    response.content_length = size
+    return response

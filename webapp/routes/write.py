@@ -1,0 +1,87 @@
+"""The routes behind writing and chat: a stream of tokens, and any one draw laid open."""
+
+from typing import Any
+
+import numpy as np
+from flask import Blueprint, Response, request
+
+from model.explain import Explanation, explain
+from model.loading import Model
+from model.prompt import check_ids
+from model.sampling import penalise, random_numbers
+from model.tokens import describe, spell
+from webapp import writing
+from webapp.context import read_body, services
+from webapp.readers import better_reader
+from webapp.report import prompt_report
+from webapp.routes.answers import as_json, as_lines
+from webapp.routes.queue import in_request, in_slices, on_worker
+from webapp.schemas import GenerateRequest, LogitsRequest, SampleRequest, TextRequest
+
+blueprint = Blueprint("write", __name__, url_prefix="/api")
+
+
+@blueprint.post("/generate")
+@on_worker(GenerateRequest)
+def generate(body: GenerateRequest, model: Model) -> Response:
+    limits = services().limits
+    lines = writing.lines(body, writing.start_of(body, model, limits), limits)
+    return as_lines(in_slices(services(), model, lines))
+
+
+@blueprint.post("/chat")
+@on_worker(TextRequest)
+def chat_prompt(body: TextRequest, model: Model) -> Response:
+    chat = writing.conversation_of(body, model, services().limits)
+    return as_json(prompt_report(chat.prompt) | {"forgotten": chat.forgotten})
+
+
+@blueprint.post("/sample")
+def sample() -> Response:
+    given = request.get_json(silent=True) if b'"logits"' in request.get_data() else None
+    if isinstance(given, dict) and "logits" in given:
+        body = read_body(LogitsRequest)
+        return in_request(None, lambda: sample_logits(body))
+    return sample_model()
+
+
+def sample_logits(body: LogitsRequest) -> Response:
+    raw, sampler, seed = np.array(body.logits), writing.sampler_of(body), writing.seed_of(body)
+    adjusted = []
+    if body.seen and sampler.repetition_penalty != 1:
+        check_ids(body.seen, len(raw))
+        adjusted = [("penalty", penalise(raw, body.seen, sampler.repetition_penalty))]
+    seen = explain(raw, adjusted, sampler, random_numbers(seed, body.skip).random(), body.top)
+    candidates = [{"id": id, "logit": raw[id]} for id in seen.ids]
+    return as_json(report(seen, candidates, seed) | {"probabilities": seen.probabilities})
+
+
+@on_worker(SampleRequest)
+def sample_model(body: SampleRequest, model: Model) -> Response:
+    """The draw that /generate would make next, given the same request."""
+    sampler, seed = writing.sampler_of(body), writing.seed_of(body)
+    start = writing.start_of(body, model, services().limits)
+    draft = start.draft
+    raw = services().tracer.logits(model, tuple(draft.visible))
+    number = random_numbers(seed, skip=draft.written).random()
+    seen = explain(raw, list(draft.adjust(raw, sampler)), sampler, number, body.top)
+    candidates = [
+        vars(describe(model.tokenizer, [id], before=draft.ids)[0])
+        | {"logit": raw[id], "adds": spell(model.tokenizer, [id], before=draft.ids)}
+        for id in seen.ids
+    ]
+    extras = {
+        "forced": draft.forces(),
+        "dropped": start.prompt.dropped + draft.dropped,
+        "prompt": prompt_report(start.prompt)
+        | {"better_reader": better_reader(model, start.prompt, services().bundled)},
+    }
+    return as_json(report(seen, candidates, seed) | extras)
+
+
+def report(seen: Explanation, candidates: list[dict[str, Any]], seed: int) -> dict[str, Any]:
+    return {
+        "candidates": candidates,
+        "stages": seen.stages,
+        "draw": {"seed": seed, "number": seen.number, "id": seen.drawn, "starts": seen.starts},
+    }

@@ -1,0 +1,90 @@
+"""From a request to a draft, and from its steps to JSON: the same over HTTP and in the terminal."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from model.chat import Conversation, read_chat
+from model.draft import Draft
+from model.generate import Reason, ending, generate
+from model.loading import Model
+from model.prompt import Prompt, check_ids, read_prompt
+from model.sampling import Sampler
+from model.tokens import Speller, describe
+from model.verse import Verse
+from webapp.limits import Limits
+from webapp.schemas import GenerateRequest, SamplerRequest, TextRequest
+
+USUAL_LENGTH = 100
+
+
+@dataclass(frozen=True)
+class Start:
+    prompt: Prompt
+    draft: Draft
+
+
+def sampler_of(body: SamplerRequest) -> Sampler:
+    return Sampler(body.temperature, body.top_k, body.top_p, body.repetition_penalty, body.order)
+
+
+def seed_of(body: SamplerRequest) -> int:
+    return secrets.randbelow(1_000_000) if body.seed is None else body.seed
+
+
+def conversation_of(body: TextRequest, model: Model, limits: Limits) -> Conversation:
+    messages = body.messages or []
+    limits.check_prompt(max((len(message.content) for message in messages), default=0))
+    return read_chat(model, messages, limits.context_tokens)
+
+
+def start_of(body: TextRequest, model: Model, limits: Limits) -> Start:
+    limits.check_prompt(len(body.source) + len(body.add) + len(body.written) + len(body.acrostic))
+    if body.messages is None:
+        window = limits.context_tokens
+        prompt = read_prompt(model, body.source, form=body.form, add=body.add, window=window)
+    else:
+        prompt = conversation_of(body, model, limits).prompt
+    verse = None
+    if body.form or body.strict or body.acrostic:
+        verse = Verse(model.tokenizer, body.form, body.strict, body.acrostic)
+        verse.check(prompt.ids)
+    draft = Draft(model, prompt.ids, verse, limits.context_tokens)
+    if body.written:
+        check_ids(body.written, model.config.vocabulary)
+    for id in body.written:
+        draft.append(id)
+    return Start(prompt, draft)
+
+
+def lines(body: GenerateRequest, start: Start, limits: Limits) -> Iterator[dict[str, Any]]:
+    """A line for each token, then one that says why the text ended. Bad values are refused now."""
+    usual = min(USUAL_LENGTH, limits.generated_tokens)
+    length = usual if body.max_tokens is None else body.max_tokens
+    limits.check_tokens(length)
+    return stream(start, sampler_of(body), seed_of(body), length, chat=body.messages is not None)
+
+
+def stream(
+    start: Start, sampler: Sampler, seed: int, length: int, chat: bool
+) -> Iterator[dict[str, Any]]:
+    draft, tokenizer = start.draft, start.draft.model.tokenizer
+    stops = tokenizer.chat.stops if tokenizer.chat and chat else ()
+    done: Reason | None = ending(draft, Speller(tokenizer), length)
+    text = ""
+    for step in generate(draft, sampler, seed, length, stops):
+        token = describe(tokenizer, [step.id])[0]
+        text, done = text + step.text, step.done
+        yield {
+            "id": step.id,
+            "text": step.text,
+            "probability": step.probability,
+            "chance": step.chance,
+            "forced": step.forced,
+            "dropped": start.prompt.dropped + step.dropped,
+            "kind": token.kind,
+            "name": token.text,
+        }
+    reply = {"reply": text.strip()} if chat else {}
+    yield {"done": done, "text": text, "seed": seed} | reply
