@@ -25,6 +25,7 @@ class Message:
 class Conversation:
     prompt: Prompt
     forgotten: int  # the oldest messages, which were left out; a system message always stays
+    cut: int  # characters that the newest message lost from its start, if it alone is too long
 
 
 def read_chat(model: Model, messages: Sequence[Message], window: int) -> Conversation:
@@ -39,18 +40,24 @@ def read_chat(model: Model, messages: Sequence[Message], window: int) -> Convers
     turns = list(messages[has_system:])
     window = min(window, model.config.context)
 
-    def text_from(first: int) -> str:
-        return render(chat, [as_plain_text(model.tokenizer, m) for m in system + turns[first:]])
+    def text_from(first: int, cut: int = 0) -> str:
+        newest = replace(turns[-1], content=turns[-1].content[cut:])
+        kept = [*system, *turns[first:-1], newest]
+        return render(chat, [as_plain_text(model.tokenizer, message) for message in kept])
 
-    def fits(first: int) -> bool:
-        return len(encode(model.tokenizer, text_from(first))) <= window - window // REPLY_SHARE
+    def fits(first: int, cut: int = 0) -> bool:
+        return len(encode(model.tokenizer, text_from(first, cut))) <= window - window // REPLY_SHARE
 
     oldest = max(0, len(turns) - (chat.most_messages or len(turns)))
     starts = [oldest, *(i for i in range(oldest + 1, len(turns)) if turns[i].role == "user")]
     first = starts[bisect_left(starts, True, hi=len(starts) - 1, key=fits)]
-    text = text_from(first)
+    cuts = range(len(turns[-1].content))
+    cut = 0
+    if cuts and not fits(first) and fits(first, cuts[-1]):  # else the system message is to blame
+        cut = bisect_left(cuts, True, key=lambda cut: fits(first, cut))
+    text = text_from(first, cut)
     prompt = read_prompt(model, encode(model.tokenizer, text), window=window)
-    return Conversation(replace(prompt, text=text.replace(BREAK, "")), forgotten=first)
+    return Conversation(replace(prompt, text=text.replace(BREAK, "")), first, cut)
 
 
 def as_plain_text(tokenizer: Tokenizer, message: Message) -> dict[str, str]:

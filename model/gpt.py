@@ -30,10 +30,7 @@ def forward(
     x = embed(ids, positions, weights, config, tap)  # [B, T, C]
     for i, w in enumerate(weights["blocks"]):
         x = block(x, positions, w, config, within(tap, f"blocks.{i}"), cache[i])
-    x = tap("final_norm", norm(x, weights["final_norm"], config))
-
-    head = weights["tokens"].T if config.tied else weights["head"]
-    return tap("logits", ops.linear(x, head))  # [B, T, V]
+    return unembed(x, weights, config, tap)  # [B, T, V]
 
 
 def embed(
@@ -48,6 +45,16 @@ def embed(
     if config.positions == "learned":
         x = x + tap("positions", weights["positions"][positions])
     return tap("embedding", x)
+
+
+def unembed(x: Array, weights: Weights, config: Config, tap: Tap = untouched) -> Array:
+    """Score every token of the vocabulary by how well it matches the vector."""
+    x = tap("final_norm", norm(x, weights["final_norm"], config))
+    return tap("logits", ops.linear(x, output_head(weights, config)))
+
+
+def output_head(weights: Weights, config: Config) -> Array:
+    return weights["tokens"].T if config.tied else weights["head"]  # [C, V]
 
 
 def block(
@@ -84,8 +91,8 @@ def attention(
     if config.head_norm:
         q, k = norm(q, w["query_norm"], config), norm(k, w["key_norm"], config)
     if config.positions == "rotary":
-        q = ops.rotate(q, positions, config.rotary_base)
-        k = ops.rotate(k, positions, config.rotary_base)
+        q = ops.rotate(tap("unturned_queries", q), positions, config.rotary_base)
+        k = ops.rotate(tap("unturned_keys", k), positions, config.rotary_base)
 
     q = tap("queries", q)
     k, v = cache.extend(tap("keys", k), tap("values", v))
@@ -99,8 +106,8 @@ def attention(
 
 def feed_forward(x: Array, w: Weights, config: Config, tap: Tap) -> Array:
     """Widen each token's vector, bend it, and narrow it again."""
-    h = ops.linear(x, **w["up"])  # [B, T, F]
-    h = ops.silu(ops.linear(x, **w["gate"])) * h if config.gated else ops.gelu(h)
+    h = tap("up", ops.linear(x, **w["up"]))  # [B, T, F]
+    h = tap("gate", ops.silu(ops.linear(x, **w["gate"]))) * h if config.gated else ops.gelu(h)
     return tap("feed_forward_output", ops.linear(tap("neurons", h), **w["down"]))
 
 

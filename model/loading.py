@@ -42,6 +42,9 @@ def load(id: str, checkpoint: Checkpoint) -> Model:
 def id_for(path: Path) -> str:
     """The last part of the path; for a file called model.bin or the like, its folder's name."""
     path = Path(os.path.abspath(path))  # noqa: PTH100 (resolve would follow links)
+    cached = (p.name for p in (path, *path.parents[:3]) if p.name.startswith("models--"))
+    if repository := next(cached, None):  # in Hugging Face's cache: models--owner--name/snapshots/…
+        return repository.rpartition("--")[2]
     if path.is_dir():
         return path.name or "model"
     plain = path.name.lower().partition(".")[0] in PLAIN_NAMES or "-of-" in path.name
@@ -64,7 +67,11 @@ def open_checkpoint(path: Path) -> Checkpoint:
 
 
 def open_folder(folder: Path) -> Checkpoint:
-    files = sorted(f for f in folder.iterdir() if f.suffix in WEIGHT_SUFFIXES and f.is_file())
+    if snapshots := list(folder.glob(f"snapshots/*/{huggingface.CONFIG}")):
+        folder = max(snapshots, key=lambda config: config.stat().st_mtime).parent
+    files = sorted(
+        f for f in folder.iterdir() if f.suffix.lower() in WEIGHT_SUFFIXES and f.is_file()
+    )
     files = [file for file in files if not file.name.startswith(".")]
     minillm = [file for file in files if kind_of(file) == "mllm"]
     if len(minillm) > 1:

@@ -60,12 +60,14 @@ class Verse:
 
     def check(self, opening: Sequence[int]) -> None:
         """Refuse an opening that has already broken the rule. Which mark ends a line is free."""
+        if self.complete(opening):
+            raise Refusal("opening_against_length", form=self.form, lines=self.lines)
         for at in range(1, len(opening)):
             line, column = self.place(opening[:at])
             if column == 0 and line < len(self.initials) and opening[at] != self.initials[line]:
                 wanted = self.tokenizer.name(self.initials[line])
                 raise Refusal("opening_against_acrostic", line=line + 1, wanted=wanted)
             ends_line = opening[at] in self.marks
-            if self.strict and (line >= self.lines or ends_line != (column == self.length)):
+            if self.strict and ends_line != (column == self.length):
                 sizes = {"form": self.form, "lines": self.lines, "length": self.length}
                 raise Refusal("opening_against_form", line=line + 1, **sizes)

@@ -9,7 +9,7 @@ from flask import Flask
 from webapp.context import Services
 from webapp.library.store import data_folder
 from webapp.limits import Limits, limits_from_environment
-from webapp.routes import answers, library, observe, pages, sizes, write
+from webapp.routes import answers, inside, library, observe, pages, sizes, write
 from webapp.safety import protect
 
 PACKAGE = Path(__file__).parent
@@ -39,6 +39,6 @@ def create_app(
     app.jinja_env.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     app.extensions["glassgpt"] = Services(limits, data_folder(data))
     protect(app, allowed_hosts)
-    for topic in (answers, pages, observe, write, library, sizes):
+    for topic in (answers, pages, observe, inside, write, library, sizes):
         app.register_blueprint(topic.blueprint)
     return app

@@ -5,7 +5,9 @@ from pathlib import Path
 
 from flask import current_app, request
 
-from model.loading import BUNDLED
+from model.inside.run import Runs
+from model.inside.vocabulary import Vocabulary
+from model.loading import BUNDLED, Model
 from model.trace import Tracer
 from webapp.catalogue import Catalogue
 from webapp.cores import Cores
@@ -22,10 +24,18 @@ class Services:
     def __init__(self, limits: Limits, data: Path) -> None:
         self.limits = limits
         self.tracer = Tracer(limits.cache_megabytes * 1_000_000)
-        self.catalogue = Catalogue(Store(data, limits), on_unload=self.tracer.forget)
+        self.runs = Runs(limits.cache_megabytes * 1_000_000)
+        self.vocabularies: dict[Model, Vocabulary] = {}
+        self.catalogue = Catalogue(Store(data, limits), on_unload=self.forget)
         self.bundled = [self.catalogue.get(name) for name in BUNDLED]
         self.cores = Cores()
         self.workers = ThreadPoolExecutor(limits.model_threads, "model")
+
+    def forget(self, model: Model) -> None:
+        """Let go of everything that would keep an unloaded model in memory."""
+        self.tracer.forget(model)
+        self.runs.forget(model)
+        self.vocabularies.pop(model, None)
 
 
 def services() -> Services:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 import orjson
 
 from model.loading import Model
@@ -27,4 +28,4 @@ def report(model: Model, seen: Observation) -> dict[str, Any]:
 
 def to_json(body: object) -> bytes:
     """UTF-8 JSON, with dataclasses as objects and arrays as lists."""
-    return orjson.dumps(body, option=orjson.OPT_SERIALIZE_NUMPY)
+    return orjson.dumps(body, np.ndarray.tolist, orjson.OPT_SERIALIZE_NUMPY)  # for strided ones

@@ -14,6 +14,7 @@ POLICY = "; ".join(
     [
         "default-src 'self'",
         "style-src-attr 'unsafe-inline'",  # formulas and bars carry their own sizes
+        "img-src 'self' blob:",  # a chart becomes a PNG by way of an image
         "object-src 'none'",
         "base-uri 'none'",
         "form-action 'self'",

@@ -38,14 +38,16 @@ class SourceRequest(ModelRequest):
         return (self.ids or []) if self.prompt is None else self.prompt
 
 
-class PromptRequest(SourceRequest):
-    off: list[tuple[Integer, Integer]] = []
-
+class OneSourceRequest(SourceRequest):
     @model_validator(mode="after")
     def has_one_source(self) -> Self:
         if (self.prompt is None) == (self.ids is None):
             raise PydanticCustomError("prompt_or_ids", "")
         return self
+
+
+class PromptRequest(OneSourceRequest):
+    off: list[tuple[Integer, Integer]] = []
 
 
 class ObserveRequest(PromptRequest):
@@ -56,6 +58,41 @@ class ObserveRequest(PromptRequest):
 
 class LayerRequest(PromptRequest):
     layer: Integer
+
+
+class InsideRequest(PromptRequest):
+    """A run with edits, and where in it to look."""
+
+    off_attention: list[Integer] = []
+    off_feed_forward: list[Integer] = []
+    positions: bool = True
+    mask: bool = True
+    patch: list[tuple[Integer, Integer]] = []
+    patch_from: str | None = None
+
+    position: Integer | None = None
+    layer: Integer = 0
+    head: Integer = 0
+    key: Integer | None = None
+    candidate: Integer | None = None
+    dimension: Annotated[int, Field(ge=0, le=2**31)] = 0
+
+    show: list[Literal["flow", "lens", "attribution", "head_scores", "loss", "attention"]] = []
+    stage: Name | None = None
+    columns: Annotated[int, Field(ge=1, le=32)] = 12
+
+
+class SweepRequest(OneSourceRequest):
+    position: Integer | None = None
+    candidate: Integer | None = None
+    patch_from: str | None = None
+
+
+class VocabularyRequest(ModelRequest):
+    search: Name = ""
+    token: Integer | None = None
+    top: Top = 20
+    plane: Literal["near", "whole"] = "near"
 
 
 class TextRequest(SourceRequest):

@@ -13,6 +13,7 @@ from model.prompt import Prompt, check_ids, read_prompt
 from model.sampling import Sampler
 from model.tokens import Speller, describe
 from model.verse import Verse
+from webapp.errors import AppRefusal
 from webapp.limits import Limits
 from webapp.schemas import GenerateRequest, SamplerRequest, TextRequest
 
@@ -34,7 +35,9 @@ def seed_of(body: SamplerRequest) -> int:
 
 
 def conversation_of(body: TextRequest, model: Model, limits: Limits) -> Conversation:
-    messages = body.messages or []
+    if body.messages is None:
+        raise AppRefusal("missing", field="messages")
+    messages = body.messages
     limits.check_prompt(max((len(message.content) for message in messages), default=0))
     return read_chat(model, messages, limits.context_tokens)
 

@@ -40,9 +40,7 @@ def as_gpt2(model: Model) -> dict[str, bytes]:
         roles = {f"{name[1:-1]}_token": name for name in tokenizer.specials}
         files[huggingface_tokenizer.WHOLE] = tokenizer.library.to_str().encode()
         files[huggingface_tokenizer.TEMPLATE] = tokenizer.chat.template.encode()
-        files[huggingface_tokenizer.GENERATION] = as_json(
-            ids | {"stop_strings": tokenizer.chat.stops}
-        )
+
         files[huggingface_tokenizer.ROLES] = as_json(
             {"tokenizer_class": "PreTrainedTokenizerFast", **roles}
         )

@@ -6,6 +6,7 @@ from pathlib import Path
 import tokenizers
 from tokenizers import decoders, models, pre_tokenizers
 
+from model.formats import mllm_tokenizer
 from model.formats.bare import typed_ids
 from model.formats.checkpoint import check_size
 from model.formats.settings import Settings
@@ -53,14 +54,17 @@ def read(folder: Path, config: Settings, vocabulary: int) -> Tokenizer:
         start=next(iter(ids_for("bos")), None),
         ends=ids_for("eos"),
         suppressed=sorted(suppressed),
-        chat=ChatFormat(template, names, stops_in(generation)) if template else None,
+        chat=chat_format(template, names) if template else None,
     )
 
 
-def stops_in(generation: Settings) -> tuple[str, ...]:
-    value = generation.get("stop_strings", [])
-    listed = value if isinstance(value, list) else [value]
-    return tuple(stop for stop in listed if isinstance(stop, str) and stop)
+def chat_format(template: str, names: dict[str, str]) -> ChatFormat:
+    """An exported miniLLM still ends its replies and keeps its history as miniLLM does."""
+    return (
+        mllm_tokenizer.CHAT
+        if template == mllm_tokenizer.CHAT.template
+        else ChatFormat(template, names)
+    )
 
 
 def ids_in(settings: Settings, key: str) -> list[int]:

@@ -29,8 +29,9 @@ Merge = tuple[int, int]
 
 def file_for(model_file: Path, vocabulary: int) -> Path | None:
     """The bpe_vocab.txt beside the model, unless it belongs to a neighbour and bytes fit."""
-    file = model_file.with_name(FILE)
-    if not file.is_file():
+    copies = sorted(model_file.parent.glob("bpe_vocab?*.txt"))  # such as "bpe_vocab (1).txt"
+    file = next((f for f in [model_file.with_name(FILE), *copies] if f.is_file()), None)
+    if file is None:
         return None
     size = len(BASE) + len(read_merges(file))
     if vocabulary not in (size, BYTE_IDS):

@@ -35,7 +35,10 @@ def visit(browser, server):
         page.on("console", on_console)
         page.on("pageerror", lambda error: faults.append(error))
         page.on("dialog", lambda dialog: faults.append(dialog.message))
-        page.on("request", lambda r: r.url.startswith(base_url) or faults.append(r.url))
+        page.on(
+            "request",
+            lambda r: r.url.removeprefix("blob:").startswith(base_url) or faults.append(r.url),
+        )
         page.goto(path)
         assert page.evaluate("isSecureContext") is (LAN_NAME not in base_url)
         return kind(page).settled()

@@ -51,12 +51,23 @@ def test_messages_that_no_longer_fit_are_shown_as_left_out(chat):
     assert c.raw.startswith("<|system|>\nBe brief\n<|user|>\nsecond")
 
 
+def test_the_raw_tokens_are_only_ever_what_the_model_reads(chat):
+    c = chat().say("Hello")
+    shown = c.page.locator(".raw-token").count()
+    assert c.texts(".attending header .hint") == [f"{shown} of 256 tokens"]
+    c.page.get_by_text("System message").click()
+    c.page.get_by_role("textbox", name="System message").fill("Be brief")
+    expect(c.settled().page.locator(".raw-token.tinted")).to_have_count(0)
+
+
 def test_a_conversation_survives_a_reload_and_a_slip(chat):
     c = chat().say("Hello")
     turns = c.texts(".turn p")
     c.page.reload()
     assert c.settled().texts(".turn p") == turns
     assert c.press("New chat").texts(".turn p") == []
+    c.page.reload()
+    c.settled()
     assert c.press("Undo").texts(".turn p") == turns
     assert c.press("Answer again").texts(".turn.user p") == ["Hello"]
 
@@ -73,6 +84,7 @@ def test_a_reply_can_be_stopped(chat):
     c.page.route("**/api/generate*", lambda route: None)  # never answered
     c.box.fill("Hello")
     c.button("Send").click()
+    c.box.press("Enter")
     assert c.press("Stop").texts(".turn small") == ["Stopped"]
     c.page.unroute_all(behavior="ignoreErrors")
 

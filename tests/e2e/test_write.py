@@ -125,7 +125,7 @@ def test_the_stages_show_the_cuts_and_where_the_draw_fell(writer):
 
 
 def test_the_learner_can_edit_the_logits(writer):
-    w = writer(temperature=1, top_k=0)
+    w = writer(temperature=1, top_k=0, repetition_penalty=2)
     w.page.get_by_role("switch", name="Edit the logits").click()
     fields = w.page.locator(".stages input")
     expect(fields.first).to_be_visible()
@@ -133,6 +133,7 @@ def test_the_learner_can_edit_the_logits(writer):
         fields.nth(row).fill("50")
     expect(w.page.locator(".stages tbody tr").nth(1)).to_contain_text("50.0%")
     assert w.column(0)[:3] == [0.0001, 0.5, 0.5]
+    assert "Penalty" in w.texts(".stages thead b")
     expect(fields.nth(2)).to_be_focused()
 
 
@@ -140,6 +141,8 @@ def test_an_acrostic_poem_is_set_as_verse_with_its_forced_characters_marked(visi
     w = visit("/write?lang=zh", kind=Writer, failing_requests=True)
     w.page.get_by_role("button", name="五绝").click()
     w.page.get_by_label("藏头").fill("新年快樂")
+    expect(w.box).to_have_value("")
+    w.box.fill("明月")
     expect(w.problem).to_contain_text("以“新”开头")
     w.press("清空开头").page.get_by_role("switch", name="严守字数").click()
     lines = w.write().texts(".verse .line")
@@ -156,6 +159,10 @@ def test_a_refilled_context_is_shown(writer):
     assert w.page.locator(".written.refilled").get_attribute("data-index") == "4"
     assert w.page.locator(".unseen").count() == 32
     expect(w.page.locator(".text .note")).to_contain_text("64 tokens")
+    chances = w.column(0)[:3]
+    w.page.get_by_role("link", name="See its attention here").click()
+    bars = Panel(w.page).settled().page.locator(".bar .value").all_text_contents()[:3]
+    assert [float(bar.strip("<>%")) / 100 for bar in bars] == chances
 
 
 def test_a_character_is_pending_until_its_bytes_are_whole(writer, stocked):
@@ -185,6 +192,48 @@ def test_a_text_survives_a_reload_a_change_of_language_and_a_look_at_its_attenti
     expect(Panel(w.page).settled().box).to_have_value(GIRL + before)
     w.page.go_back()
     assert w.settled().text == text
+
+
+def test_a_text_goes_with_its_seed_and_is_never_lost(writer):
+    w = writer().write()
+    first = w.text
+    second = w.press("New seed").text
+    w.page.go_back()
+    expect(w.page.locator(".running")).to_contain_text(first.split("\n")[0])
+    for name in ("Observe", "Write"):
+        w.page.get_by_role("link", name=name, exact=True).click()
+    assert w.settled().text == first != second
+
+    w.page.goto("/models")
+    w.page.goto(link("/write", model="storyteller", prompt=GIRL, seed=777))
+    assert w.settled().text == ""
+    assert w.press("Undo").text == first
+    w.press("Clear").page.reload()
+    assert w.settled().text == ""
+    assert w.press("Undo").text == first
+
+
+def test_a_new_length_applies_to_the_text_under_way(writer):
+    w = writer(max_tokens=100).press("Step")
+    w.page.locator("summary").click()
+    length = w.page.get_by_role("slider", name="Length")
+    length.press("Home")
+    expect(w.write().tokens).to_have_count(10)
+    length.press("ArrowRight")
+    expect(w.write().tokens).to_have_count(20)
+
+
+def test_a_draw_under_other_settings_says_so(writer):
+    w = writer().press("Step")
+    expect(w.page.locator("sample-view > .hint")).not_to_contain_text("settings have changed")
+    expect(w.press("Greedy").page.locator("sample-view > .hint")).to_contain_text(
+        "settings have changed"
+    )
+
+
+def test_picking_the_end_token_ends_the_text(writer):
+    w = writer(model="poet", prompt="床前明月光，疑是地上霜。举头望明月，低头思故乡。")
+    expect(w.press("Write <eos> here").status).to_contain_text("end token")
 
 
 def test_the_keyboard_is_enough_and_markup_stays_text(writer):

@@ -51,10 +51,18 @@ def test_whole_exchanges_go_until_there_is_room_for_a_reply(talker, window):
     assert len(read_chat(talker, one_more, 256).prompt.ids) > 0.75 * window
 
 
-def test_one_huge_message_loses_its_oldest_tokens(talker):
-    chat = read_chat(talker, [*turns(2), Message("user", "word " * 500)], 64)
-    assert (chat.forgotten, len(chat.prompt.ids)) == (2, 64)
-    assert chat.prompt.dropped > 400
+def test_one_huge_message_loses_its_beginning_and_the_system_message_stays(talker):
+    chat = read_chat(
+        talker, [Message("system", "Be kind"), *turns(2), Message("user", "word " * 500)], 64
+    )
+    assert chat.prompt.text.startswith("<bos>system: Be kind<eos>\nuser: ")
+    assert (chat.forgotten, chat.prompt.dropped, chat.cut > 2000) == (2, 0, True)
+    assert 44 <= len(chat.prompt.ids) <= 48
+
+
+def test_a_huge_system_message_loses_its_oldest_tokens(talker):
+    chat = read_chat(talker, [Message("system", "word " * 500), *turns(1)], 64)
+    assert (len(chat.prompt.ids), chat.cut, chat.prompt.dropped > 400) == (64, 0, True)
 
 
 def test_the_templates_special_tokens_count_and_typed_ones_do_not(talker):

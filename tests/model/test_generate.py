@@ -140,6 +140,7 @@ def test_an_acrostic_is_finished_even_without_a_form(poet, seed):
         ({"acrostic": "春A"}, "“A”"),
         ({"acrostic": "一二三四五", "form": "五绝"}, "only 4 lines"),
         ({"strict": True}, "choose one"),
+        ({"opening": "春，夏。秋，冬。", "form": "五绝"}, "nothing left to write"),
         ({"opening": "秋", "acrostic": "春"}, "line 1 to begin with “春”"),
         ({"opening": "床前明月光，疑是地上霜举", "form": "五绝", "strict": True}, "Line 2"),
         ({"opening": "床前，", "form": "五绝", "strict": True}, "Line 1"),

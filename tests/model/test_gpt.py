@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,24 +6,15 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from model import ops, taps
 from model.cache import empty_cache
-from model.config import PRESETS, classic, modern
+from model.config import PRESETS
 from model.gpt import forward
 from model.refusal import Refusal
 from model.sizes import resize, stages
-from model.weights import count_parameters, fill, random_weights, shapes
+from model.weights import count_parameters, random_weights, shapes
+from tests.designs import CLASSIC, DENSE, DESIGNS, MODERN, lively_weights
 
-CLASSIC, MODERN = classic(30, 12, 16, layers=2, heads=4), modern(30, 12, 16, layers=2, heads=4)
-MIXTURE = replace(MODERN, hidden=8, experts=4, experts_per_token=2)
-DENSE = [CLASSIC, MODERN, replace(CLASSIC, tied=False), replace(MODERN, head_width=6)]
-DESIGNS = [*DENSE, MIXTURE, replace(MIXTURE, renormalise_routing=False, shared_experts=1)]
 designs = st.sampled_from(DESIGNS)
 prompts = st.lists(st.integers(0, 29), min_size=2, max_size=12)
-
-
-def lively_weights(config):
-    """Large enough, in gains and biases too, for every part to matter."""
-    random = np.random.default_rng(0)
-    return fill(shapes(config), lambda name, shape: 0.4 * random.standard_normal(shape, np.float32))
 
 
 def by_the_book(ids, weights, config):

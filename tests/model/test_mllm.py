@@ -64,6 +64,7 @@ def test_a_round_trip_through_a_hugging_face_folder_changes_nothing(saved, tmp_p
     exported = load_model(tmp_path)
     assert_array_equal(logits(exported), logits(model))
     assert exported.tokenizer.encode("春 a") == model.tokenizer.encode("春 a")
+    assert not (tmp_path / "generation_config.json").exists()  # stop_strings break a plain generate
     assert exported.tokenizer.chat.stops == model.tokenizer.chat.stops
     assert as_mllm(exported)["model.bin"] == mllm_bytes()
 

@@ -143,7 +143,7 @@ def test_models_are_added_listed_exported_and_removed(tmp_path, hub):
 
     (tmp_path / "lab.bin").write_bytes(mllm_bytes())
     assert models("add", tmp_path / "lab.bin").stdout == "Added lab\n"
-    assert "qwen3: 0.0 MB" in models("add", "tiny/qwen3").stderr
+    assert "qwen3: 0.1 MB" in models("add", "tiny/qwen3").stderr
     assert re.search(r"lab +miniLLM.*qwen3 +Qwen3", models("list").stdout, re.DOTALL)
 
     models("export", "lab", "--format", "huggingface", "--out", tmp_path / "hf")

@@ -63,7 +63,7 @@ def test_the_stream_grows_and_an_untrained_model_is_even(poet):
 
 
 def test_the_source_is_quoted_as_it_is(article):
-    for function in (gpt.forward, gpt.embed, gpt.block):
+    for function in (gpt.forward, gpt.embed, gpt.block, gpt.unembed):
         assert inspect.getsource(function) in text_of(article)
 
 

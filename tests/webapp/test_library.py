@@ -94,9 +94,9 @@ def test_a_clash_gets_a_number_and_any_name_is_safe(fresh, tmp_path):
 
 @pytest.mark.parametrize("name", ["", "..", "NUL.bin", "a:b", "x" * 300, "C:\\a/b", "模型.bin"])
 def test_file_names_are_safe_on_windows_too(name):
-    assert (safe := safe_name(name)).isascii()
+    safe = safe_name(name)
     assert not set(safe) & set('\\/:*?"<>|')
-    assert 0 < len(safe) <= 101
+    assert 0 < len(safe.encode()) <= 255
     assert safe.partition(".")[0].lower() not in ("", "nul")
 
 
@@ -116,6 +116,16 @@ def test_file_names_are_safe_on_windows_too(name):
 )
 def test_uploads(fresh, files):
     check_family(catalogue(fresh).get(upload(fresh, files).json["id"]), "qwen3")
+
+
+def test_files_under_the_names_that_people_have(fresh, tmp_path):
+    merges, vocabulary = bpe_train("the cat and the hat " * 3)
+    (tmp_path / "LAB.BIN").write_bytes(random_mllm(101 + len(merges)))
+    (tmp_path / "bpe_vocab (1).txt").write_text(vocabulary)
+    copy_of("qwen3", tmp_path / "models--owner--tiny" / "snapshots" / ("0" * 40))
+    assert catalogue(fresh).get(add(fresh, tmp_path / "LAB.BIN")["id"]).tokenizer.kind == "bpe"
+    assert add(fresh, tmp_path / "models--owner--tiny")["id"] == "tiny"
+    assert upload(fresh, {"weights.dat": mllm_bytes()}, name="dat").json["id"] == "dat"
 
 
 def test_exports_open_again(fresh, tmp_path):
@@ -140,12 +150,14 @@ def test_exports_open_again(fresh, tmp_path):
     ("files", "code"),
     [
         ({}, "no_model_here"),
-        ({"notes.txt": b"hello"}, "not_a_model"),
+        ({"notes.txt": b"hello"}, "no_model_here"),
         ({"model.bin": mllm_bytes()[:999]}, "truncated"),
         ({"model.bin": mllm_bytes()[:-4] + b"\xff" * 4}, "not_finite"),
         ({"full_sft_768.pth": zipped({"a/data.pkl": os.urandom(9000)})[:4096]}, "pickled"),
         ({"model.safetensors": QWEN["model.safetensors"]}, "missing_file"),
         (QWEN | {"tokenizer.json": b"{}"}, "bad_json"),
+        ({"训练前.bin": mllm_bytes(), "训练后.bin": random_mllm()}, "several_models"),
+        ({"a.zip": zipped({"a b.bin": mllm_bytes(), "A_B.BIN": random_mllm()})}, "several_models"),
         ({"a.zip": zipped(QWEN)[:-30]}, "bad_zip"),
         ({"a.zip": zipped({"a/model.bin": b"1", "b/model.bin": b"2"})}, "several_models"),
     ],

@@ -34,7 +34,9 @@ def test_a_chosen_language_is_remembered(client):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("path", ["/", "/observe", "/write", "/chat", "/models", "/lessons/15"])
+@pytest.mark.parametrize(
+    "path", ["/", "/observe", "/inside", "/write", "/chat", "/models", "/lessons/15"]
+)
 def test_no_link_is_dead(client, path, language):
     links = re.findall(r'(?:href|src)="(/[^"#]*)', client.get(f"{path}?lang={language}").text)
     assert len(links) > 8

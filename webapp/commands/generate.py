@@ -8,6 +8,7 @@ from typing import Any
 
 from model.chat import Message
 from model.tokenizer import check_text
+from model.tokens import spell
 from webapp import writing
 from webapp.commands.observe import notes
 from webapp.commands.sources import model_for
@@ -21,7 +22,7 @@ CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f]")  # a model's text must not steer
 
 
 def run(options: Namespace, limits: Limits) -> None:
-    if options.model is None and (options.form or options.acrostic):
+    if options.model is None and (options.form or options.acrostic or options.strict):
         options.model = "poet"
     model, t = model_for(options, limits), words("terminal", options.lang)
     body = request_from(options, model.id)
@@ -35,7 +36,8 @@ def run(options: Namespace, limits: Limits) -> None:
         for note in [] if options.chat else notes(start.prompt, t):
             print(note, file=sys.stderr)
         as_verse = bool(options.form or options.acrostic)
-        tail = "" if options.chat else show(options.prompt, as_verse)
+        opening = spell(model.tokenizer, start.prompt.ids) if as_verse else options.prompt
+        tail = "" if options.chat else show(opening, as_verse)
         dropped = start.prompt.dropped
         for line in lines:
             if "done" not in line:

@@ -53,7 +53,7 @@ def add(catalogue: Catalogue, source: str, language: str) -> str:
     with file_errors():
         delivery = from_source(source)
         catalogue.store.check(delivery)
-        console.print(t["adding"].format(name=delivery.id, size=delivery.size / 1e6))
+        console.print(t["adding"].format(name=delivery.id, size=max(0.1, delivery.size / 1e6)))
         columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
         bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
         with bar, closing(catalogue.store.add(delivery, catalogue.entries())) as steps:

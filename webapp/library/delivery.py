@@ -11,6 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from zlib import error as BadCompression
 
 from model.config import Config
+from model.formats import mllm
 from model.formats.sniff import kind_of
 from model.loading import PLAIN_NAMES, WEIGHT_SUFFIXES, id_for, open_checkpoint
 from model.refusal import Refusal
@@ -72,11 +73,13 @@ def from_path(path: Path) -> Delivery:
     if path.is_file() and kind_of(path) == "zip":
         return from_zip(path, id_for(path), source)
     checkpoint = open_checkpoint(path)
-    files = {
-        safe_name(file.name): Parcel(file.stat().st_size, partial(read_file, file))
+    files = [
+        (file.name, Parcel(file.stat().st_size, partial(read_file, file)))
         for file in checkpoint.files
-    }
-    return Delivery(id_for(path), source, files, checkpoint.config)
+    ]
+    if checkpoint.family == mllm.FAMILY:  # whatever it was called, a folder must show it as weights
+        files[0] = ("model.bin", files[0][1])
+    return Delivery(id_for(path), source, safely_named(files), checkpoint.config)
 
 
 def from_upload(streams: Mapping[str, IO[bytes]], name: str) -> Delivery:
@@ -84,18 +87,20 @@ def from_upload(streams: Mapping[str, IO[bytes]], name: str) -> Delivery:
     if not streams:
         raise Refusal("no_model_here")
     paths = {PurePosixPath(path.replace("\\", "/")): stream for path, stream in streams.items()}
-    weights = next((path for path in paths if path.suffix in WEIGHT_SUFFIXES), next(iter(paths)))
+    weights = next(
+        (path for path in paths if path.suffix.lower() in WEIGHT_SUFFIXES), next(iter(paths))
+    )
     plain = weights.stem.lower() in PLAIN_NAMES or "-of-" in weights.name
     name = name.strip() or weights.parent.name or ("model" if plain else weights.stem)
-    if len(paths) == 1 and weights.suffix == ".zip":
+    if len(paths) == 1 and weights.suffix.lower() == ".zip":
         return from_zip(paths[weights], name, weights.name)
-    files = {}
+    files = []
     for path, stream in paths.items():
+        unmarked = stream.read(len(mllm.MAGIC)) == mllm.MAGIC and path.suffix != ".bin"
         size = stream.seek(0, os.SEEK_END)
         stream.seek(0)
-        alone = len(paths) == 1 and path.suffix not in WEIGHT_SUFFIXES and path.suffix != ".json"
-        files[safe_name(path.name) + ".bin" * alone] = Parcel(size, partial(read, stream))
-    return Delivery(name, weights.parent.name or weights.name, files)
+        files.append((path.name + ".bin" * unmarked, Parcel(size, partial(read, stream))))
+    return Delivery(name, weights.parent.name or weights.name, safely_named(files))
 
 
 def from_zip(file: Path | IO[bytes], id: str, source: str) -> Delivery:
@@ -105,8 +110,8 @@ def from_zip(file: Path | IO[bytes], id: str, source: str) -> Delivery:
             members = {PurePosixPath(m.filename.replace("\\", "/")): m for m in archive.infolist()}
     except (BadZipFile, NotImplementedError, UnicodeDecodeError):
         raise AppRefusal("bad_zip") from None
-    visible = [path for path in members if path.suffix in SUFFIXES and path.name[:1] != "."]
-    folders = sorted({path.parent for path in visible if path.suffix in WEIGHT_SUFFIXES})
+    visible = [path for path in members if path.suffix.lower() in SUFFIXES and path.name[:1] != "."]
+    folders = sorted({path.parent for path in visible if path.suffix.lower() in WEIGHT_SUFFIXES})
     if not folders:
         raise Refusal("no_model_here")
     top = min(folders, key=lambda folder: len(folder.parts))
@@ -121,13 +126,11 @@ def from_zip(file: Path | IO[bytes], id: str, source: str) -> Delivery:
             raise AppRefusal("bad_zip") from None
 
     beside = [path for path in visible if path.parent == top and not members[path].is_dir()]
-    files = {
-        safe_name(path.name): Parcel(
-            members[path].file_size, partial(unpack, members[path].filename)
-        )
+    files = [
+        (path.name, Parcel(members[path].file_size, partial(unpack, members[path].filename)))
         for path in beside[:MOST_FILES]
-    }
-    return Delivery(id, source, files)
+    ]
+    return Delivery(id, source, safely_named(files))
 
 
 def read(stream: IO[bytes]) -> Iterator[bytes]:
@@ -139,7 +142,18 @@ def read_file(file: Path) -> Iterator[bytes]:
         yield from read(stream)
 
 
+def safely_named(files: list[tuple[str, Parcel]]) -> dict[str, Parcel]:
+    """No file takes another's place, even on a disk that ignores case."""
+    named: dict[str, Parcel] = {}
+    for number, (name, parcel) in enumerate(files, 1):
+        name = safe_name(name)
+        while name.casefold() in map(str.casefold, named):
+            name = f"{number}-{name}"
+        named[name] = parcel
+    return named
+
+
 def safe_name(name: str) -> str:
     """A name that is harmless on every system. A model's usual names pass unchanged."""
-    name = re.sub(r"[^\w.-]", "_", name, flags=re.ASCII)[-100:].strip(".")
+    name = re.sub(r"[^\w.-]", "_", name)[-60:].strip(".")
     return f"_{name}" if not name or DEVICE.match(name) else name

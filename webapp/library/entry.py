@@ -77,5 +77,6 @@ class Entry:
             "opening": {"prompt": prompts[0], "layer": 1, "head": 1},
             "examples": [{"prompt": prompt} for prompt in prompts],
             "openings": prompts,
+            "pairs": [],
             "heads": [],
         }

@@ -12,7 +12,7 @@ from webapp.readers import better_reader
 from webapp.report import report
 from webapp.routes.answers import as_bytes, as_json
 from webapp.routes.queue import on_worker
-from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest
+from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest, SourceRequest
 
 blueprint = Blueprint("observe", __name__, url_prefix="/api")
 
@@ -54,7 +54,7 @@ def attention_layer(body: LayerRequest, model: Model) -> Response:
     return as_bytes(maps.triangle(trace_of(body, model), body.layer))
 
 
-def prompt_of(body: PromptRequest, model: Model) -> Prompt:
+def prompt_of(body: SourceRequest, model: Model) -> Prompt:
     limits = services().limits
     limits.check_prompt(len(body.source) + len(body.add))
     return read_prompt(

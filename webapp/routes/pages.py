@@ -12,6 +12,13 @@ from webapp.safety import is_host
 
 blueprint = Blueprint("pages", __name__)
 
+PANELS = {  # each page that is one panel, and its style sheets
+    "observe": ["panel", "tokens", "attention"],
+    "inside": ["panel", "tokens", "source", "figures", "inside"],
+    "write": ["panel", "tokens", "sampling", "write"],
+    "chat": ["panel", "tokens", "sampling", "chat"],
+    "models": ["models"],
+}
 YEAR = 365 * 24 * 60 * 60
 
 
@@ -21,6 +28,7 @@ def shared_by_all_pages() -> dict[str, Any]:
     return {
         "lang": lang,
         "other_lang": next(name for name in LANGUAGES if name != lang),
+        "panels": list(PANELS),
         "t": words("pages", lang),
         "for_scripts": {
             "root": request.script_root,
@@ -51,24 +59,9 @@ def home() -> str:
     return render_template("home.html", lessons=all_lessons(language()))
 
 
-@blueprint.get("/observe")
-def observe() -> str:
-    return render_template("observe.html")
-
-
-@blueprint.get("/write")
-def write() -> str:
-    return render_template("write.html")
-
-
-@blueprint.get("/chat")
-def chat() -> str:
-    return render_template("chat.html")
-
-
-@blueprint.get("/models")
-def models() -> str:
-    return render_template("models.html")
+@blueprint.get(f"/<any({', '.join(PANELS)}):name>")
+def panel(name: str) -> str:
+    return render_template("panel.html", page=name, styles=PANELS[name])
 
 
 @blueprint.get("/lessons")

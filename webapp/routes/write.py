@@ -33,7 +33,7 @@ def generate(body: GenerateRequest, model: Model) -> Response:
 @on_worker(TextRequest)
 def chat_prompt(body: TextRequest, model: Model) -> Response:
     chat = writing.conversation_of(body, model, services().limits)
-    return as_json(prompt_report(chat.prompt) | {"forgotten": chat.forgotten})
+    return as_json(prompt_report(chat.prompt) | {"forgotten": chat.forgotten, "cut": chat.cut})
 
 
 @blueprint.post("/sample")
@@ -48,8 +48,8 @@ def sample() -> Response:
 def sample_logits(body: LogitsRequest) -> Response:
     raw, sampler, seed = np.array(body.logits), writing.sampler_of(body), writing.seed_of(body)
     adjusted = []
-    if body.seen and sampler.repetition_penalty != 1:
-        check_ids(body.seen, len(raw))
+    if sampler.repetition_penalty != 1:
+        check_ids([0, *body.seen], len(raw))
         adjusted = [("penalty", penalise(raw, body.seen, sampler.repetition_penalty))]
     seen = explain(raw, adjusted, sampler, random_numbers(seed, body.skip).random(), body.top)
     candidates = [{"id": id, "logit": raw[id]} for id in seen.ids]
@@ -67,7 +67,11 @@ def sample_model(body: SampleRequest, model: Model) -> Response:
     seen = explain(raw, list(draft.adjust(raw, sampler)), sampler, number, body.top)
     candidates = [
         vars(describe(model.tokenizer, [id], before=draft.ids)[0])
-        | {"logit": raw[id], "adds": spell(model.tokenizer, [id], before=draft.ids)}
+        | {
+            "logit": raw[id],
+            "seen": id in draft.ids,
+            "adds": spell(model.tokenizer, [id], before=draft.ids),
+        }
         for id in seen.ids
     ]
     extras = {

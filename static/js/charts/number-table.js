@@ -3,11 +3,11 @@ import { html, nothing } from "../lib/html.js";
 
 /**
  * A chart's numbers, folded away. The rows are made only while it is open.
- * @extends {Drawing<{title: string, columns: string[], rows: () => (string | number)[][]}>}
+ * @extends {Drawing<{title: string, columns: string[], rows: () => (string | number | null)[][]}>}
  */
 class NumberTable extends Drawing {
   template() {
-    return html`<details @toggle=${this.redraw}>
+    return html`<details ?open=${this.hasAttribute("open")} @toggle=${this.redraw}>
       <summary>${this.data.title}</summary>
       ${this.querySelector("details")?.open ? this.#table() : nothing}
     </details>`;

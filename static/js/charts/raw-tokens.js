@@ -3,7 +3,7 @@ import { percent } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
 import { t } from "../lib/page.js";
 import { asToken, grouped, label } from "./labels.js";
-import { tint, tintLegend } from "./written-text.js";
+import { characters, tint, tintLegend } from "./written-text.js";
 
 /** @import { Token, Written } from "../lib/types.js" */
 
@@ -16,7 +16,13 @@ class RawTokens extends Drawing {
     const { tokens, written } = this.data;
     return html`<div class="raw" tabindex="0" role="group" aria-label=${t("raw_tokens")}>
         ${grouped(tokens, [...tokens.keys()], (token) => chip(token, "", String(token.id)))}
-        ${written.map((w) => chip(asToken(w), tint(w.probability), `${w.id} · ${percent(w.probability)}`))}
+        ${grouped(asTokens(written), [...written.keys()], (token, i) =>
+          chip(
+            token,
+            tint(written[i].probability),
+            `${token.id} · ${percent(written[i].probability)}`,
+          ),
+        )}
       </div>
       <p class="key">${written.length ? tintLegend() : nothing}</p>`;
   }
@@ -25,6 +31,13 @@ class RawTokens extends Drawing {
     this.firstElementChild?.scrollTo({ top: 1e9 });
   }
 }
+
+/** With each byte piece told its character. @param {Written[]} written @returns {Token[]} */
+const asTokens = (written) =>
+  characters(written).flatMap((group) => {
+    const character = group.map((i) => written[i].text).join("") || null;
+    return group.map((i, piece) => ({ ...asToken(written[i]), character, piece }));
+  });
 
 /** @param {Token} token @param {string} style @param {string} title */
 function chip(token, style, title) {

@@ -25,6 +25,8 @@ class StageTable extends Drawing {
   template() {
     const { sample, captions, editing } = this.data;
     const stages = worthShowing(sample.stages);
+    const banned =
+      stages.length < sample.stages.length ? sample.stages[0].kept - sample.stages[1].kept : 0;
     return html`<table class="stages ${editing ? "editing" : ""}">
       <thead>
         <tr>
@@ -47,7 +49,8 @@ class StageTable extends Drawing {
           ${stages.map(({ kept }) => html`<td>${count(kept)}</td>`)}
         </tr>
       </tfoot>
-    </table>`;
+    </table>
+    ${banned > 0 ? html`<p class="hint">${t("never_written", { count: banned })}</p>` : nothing}`;
   }
 
   /** @param {Choice} candidate @param {number} i @param {Stage[]} stages */

@@ -107,7 +107,7 @@ class WrittenText extends Drawing {
 }
 
 /** Token indices, with the byte pieces of one character together. @param {Written[]} written */
-function characters(written) {
+export function characters(written) {
   /** @type {number[][]} */
   const groups = [];
   for (const i of range(written.length)) {

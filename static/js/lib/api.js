@@ -23,35 +23,37 @@ const refusal = ({ error }) => new ApiError(error.code, error.message);
 const explained = (error) =>
   error instanceof ApiError ? error : new ApiError("unreachable", t("unreachable"));
 
-/** @param {string} route @param {object | null} body null for a GET @param {AbortSignal} signal */
-async function send(route, body, signal) {
+/** @param {string} url @param {object | null} body null for a GET @param {AbortSignal} signal */
+async function send(url, body, signal) {
   const post = { method: "POST", headers: { "Content-Type": "application/json" } };
   const options = body ? { ...post, body: JSON.stringify(body) } : {};
-  const response = await fetch(apiUrl(route), { ...options, signal });
+  const response = await fetch(url, { ...options, signal });
   if (!response.ok) throw refusal(await response.json());
   return response;
 }
 
 /**
  * @template T
- * @param {string} route @param {object | null} body @param {(response: Response) => Promise<T>} read
+ * @param {string} url @param {object | null} body @param {(response: Response) => Promise<T>} read
  */
-async function call(route, body, read) {
+async function call(url, body, read) {
   try {
-    return await read(await send(route, body, AbortSignal.timeout(PATIENCE_MS)));
+    return await read(await send(url, body, AbortSignal.timeout(PATIENCE_MS)));
   } catch (error) {
     throw explained(error);
   }
 }
 
-/** @param {string} route @returns {Promise<any>} */
-export const getJson = (route) => call(route, null, (response) => response.json());
+/** @param {string} route @param {Record<string, string>} [query] @returns {Promise<any>} */
+export const getJson = (route, query) =>
+  call(apiUrl(route, query), null, (response) => response.json());
 
 /** @param {string} route @param {object} body @returns {Promise<any>} */
-export const postJson = (route, body) => call(route, body, (response) => response.json());
+export const postJson = (route, body) => call(apiUrl(route), body, (response) => response.json());
 
 /** @param {string} route @param {object} body */
-export const postBytes = (route, body) => call(route, body, (response) => response.arrayBuffer());
+export const postBytes = (route, body) =>
+  call(apiUrl(route), body, (response) => response.arrayBuffer());
 
 /**
  * A stream of JSON lines, in the batches in which they arrive. Aborting ends it quietly.
@@ -60,7 +62,7 @@ export const postBytes = (route, body) => call(route, body, (response) => respon
  */
 export async function postLines(route, body, signal, onLines) {
   try {
-    const stream = /** @type {ReadableStream} */ ((await send(route, body, signal)).body);
+    const stream = /** @type {ReadableStream} */ ((await send(apiUrl(route), body, signal)).body);
     const reader = stream.pipeThrough(new TextDecoderStream()).getReader();
     let unfinished = "";
     for (let read = await reader.read(); !read.done; read = await reader.read()) {

@@ -18,6 +18,19 @@ export function shortWeight(value) {
   return value.toFixed(2).replace(/^0/, "").replace("1.00", "1.0");
 }
 
+/** With a true minus sign, and never "-0.000". Null is a masked score. @param {number | null} value */
+export function decimal(value, places = 3) {
+  if (value === null) return "−∞";
+  return value
+    .toFixed(places)
+    .replace(/^-(0\.?0*)$/, "$1")
+    .replace("-", "−");
+}
+
+/** The same, with a plus sign too. @param {number} value */
+export const change = (value, places = 3) =>
+  decimal(value, places).replace(/^(?=.*[1-9])(?=\d)/, "+");
+
 /** @param {number} value */
 export const count = (value) => value.toLocaleString("en");
 

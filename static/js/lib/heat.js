@@ -1,24 +1,26 @@
 /**
  * The one colour scale for weights from 0 to 1. Its stops are --heat in css/base.css.
  * Colour follows the square root of the weight, so that small weights can still be told apart.
+ * Numbers that have a sign use a second scale, --signs.
  */
 
-import { range } from "./format.js";
+import { clamp, range } from "./format.js";
 
 const STEPS = 255;
 
-/** @type {{rgb: number[], fill: string, ink: string}[] | null} */
-let palette = null;
+/** @type {Record<string, {rgb: number[], fill: string, ink: string}[]>} */
+let palettes = {};
 /** @type {WeakMap<HTMLCanvasElement, unknown[]>} the source that each canvas shows */
 let painted = new WeakMap();
 addEventListener("themechange", () => {
-  palette = null;
+  palettes = {};
   painted = new WeakMap();
 });
 
-function makePalette() {
+/** @param {string} property */
+function makePalette(property) {
   const stops = getComputedStyle(document.documentElement)
-    .getPropertyValue("--heat")
+    .getPropertyValue(property)
     .split(",")
     .map((hex) => [1, 3, 5].map((at) => Number.parseInt(hex.trim().slice(at, at + 2), 16)));
   return range(STEPS + 1).map((step) => {
@@ -39,8 +41,14 @@ function luminance(rgb) {
 
 /** The colour of a weight, and the ink that can be read on it. @param {number} weight */
 export function heat(weight) {
-  palette ??= makePalette();
-  return palette[Math.min(STEPS, Math.round(Math.sqrt(weight) * STEPS))];
+  palettes.heat ??= makePalette("--heat");
+  return palettes.heat[Math.min(STEPS, Math.round(Math.sqrt(weight) * STEPS))];
+}
+
+/** The same for a number from -1 to 1. @param {number} value */
+export function signed(value) {
+  palettes.signs ??= makePalette("--signs");
+  return palettes.signs[Math.round(((clamp(value || 0, -1, 1) + 1) / 2) * STEPS)];
 }
 
 /**

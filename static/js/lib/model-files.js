@@ -14,7 +14,7 @@ export function worthSending(chosen) {
   const top = chosen.filter(({ path }) => path.split("/").length <= 2 && nameOf(path)[0] !== ".");
   const wanted = top.some(({ path }) => path.endsWith(".safetensors"))
     ? /\.safetensors$/
-    : /\.(bin|pth|pt|ckpt|gguf)$/;
+    : /\.(bin|pth|pt|ckpt|gguf)$/i;
   return top
     .filter(({ path }) => chosen.length === 1 || wanted.test(path) || BESIDE.test(nameOf(path)))
     .map(({ path, file }) => ({

@@ -35,11 +35,12 @@
  * @property {string} name
  * @property {Token["kind"]} kind
  * @property {number} probability
+ * @property {number} [chance]
  * @property {boolean} forced
  * @property {number} dropped
  * @property {boolean} [picked] chosen by the learner, not drawn
  *
- * @typedef {Token & {logit: number, adds: string}} Choice
+ * @typedef {Token & {logit: number, adds: string, seen: boolean}} Choice
  * @typedef {{name: string, kept: number, probabilities: (number | null)[], rest: number}} Stage
  *
  * @typedef {object} Sample
@@ -63,6 +64,7 @@
  * @property {Required<Omit<Example, "label">>} opening
  * @property {Example[]} examples
  * @property {string[]} openings
+ * @property {(Required<Example> & {other: string})[]} pairs
  * @property {KnownHead[]} heads
  *
  * @typedef {object} Model

@@ -86,7 +86,11 @@ class AddModel extends HTMLElement {
     const files = worthSending(chosen);
     const bytes = files.reduce((sum, { file }) => sum + file.size, 0);
     const weights = files.toSorted((a, b) => b.file.size - a.file.size)[0] ?? chosen[0];
-    const id = weights.path.split("/")[0].replace(/\.(bin|zip|safetensors|pth)$/, "");
+    const id = weights.path
+      .split("/")[0]
+      .replace(/(-\d+-of-\d+)?\.(bin|zip|safetensors|pth)$/i, "");
+    const mayBeModel = files.some(({ path }) => !/\.(json|txt|md|jinja)$|LICENSE$/i.test(path));
+    if (!mayBeModel) return this.#add({ id, bytes, memory: null, files }); // to hear what is missing
     this.#run("looking", async () => {
       const limit = limits.upload_megabytes * 1e6;
       const sizes = { size: megabytes(bytes), limit: megabytes(limit) };

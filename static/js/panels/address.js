@@ -3,7 +3,9 @@
 const KEYS = [
   ...["model", "prompt", "add", "form", "position", "scope", "layer", "head", "lines"],
   ...["strict", "acrostic", "temperature", "top_k", "top_p", "repetition_penalty", "order"],
-  ...["seed", "max_tokens"],
+  ...["seed", "max_tokens", "topic", "stage", "key", "candidate", "dimension", "sweep", "habit"],
+  ...["off", "off_attention", "off_feed_forward", "positions", "mask", "patch"],
+  ...["other_model", "other_prompt", "search", "token", "plane"],
 ];
 const PAUSE_MS = 300; // rewriting the address is slow, and browsers limit how often it is done
 
@@ -24,12 +26,14 @@ let timer = 0;
 /**
  * Each change is a step for Back, but a run of one gesture, such as typing, is a single step.
  * @param {URLSearchParams} params @param {string} [gesture]
+ * @param {boolean} [inPlace] only spell out what the address left open, such as a seed
  */
-export function writeAddress(params, gesture) {
+export function writeAddress(params, gesture, inPlace = false) {
   const url = new URL(location.href);
   for (const key of KEYS) url.searchParams.delete(key);
   url.hash = String(params);
-  if (gesture && gesture === lastGesture) {
+  if (inPlace) history.replaceState(history.state, "", url);
+  else if (gesture && gesture === lastGesture) {
     unwritten = url;
     clearTimeout(timer);
     timer = setTimeout(rewrite, PAUSE_MS);

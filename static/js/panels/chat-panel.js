@@ -14,7 +14,7 @@ import { newSeed, samplerControls, settingsFrom } from "./sampler-settings.js";
 
 /** @import { ApiError } from "../lib/api.js" */
 /** @import { Example, Message, Model, Prompt, Written } from "../lib/types.js" */
-/** @typedef {Message & {written?: Written[], ending?: string}} Turn */
+/** @typedef {Message & {written?: Written[], ending?: string, system?: string}} Turn */
 /** @typedef {{model: string, messages: Message[]}} Question */
 
 const REPLY_TOKENS = 200;
@@ -34,7 +34,7 @@ class ChatPanel extends HTMLElement {
   #cleared = [];
   /** @type {AbortController | null} */
   #stream = null;
-  /** @type {(Prompt & {forgotten: number, isDraft: boolean}) | null} */
+  /** @type {(Prompt & {forgotten: number, cut: number, isDraft: boolean}) | null} */
   #prompt = null;
   #error = "";
 
@@ -53,17 +53,30 @@ class ChatPanel extends HTMLElement {
     const saved = recall("chat");
     const named = [readAddress()?.get("model"), saved?.model].map((id) => findModel(id ?? null));
     this.#model = named.find((model) => model?.chat) ?? talkers[0];
+    const asked = readAddress()?.get("model");
+    if (asked && asked !== this.#model.id)
+      this.#error = t("cannot_chat", { name: asked.slice(0, 80) });
+    if (saved?.model !== this.#model.id)
+      for (const turn of saved?.turns ?? []) turn.written = undefined;
     if (saved)
       ({
         settings: this.#settings,
         system: this.#system,
         draft: this.#draft,
         turns: this.#turns,
+        cleared: this.#cleared,
       } = saved);
     keep("chat", () => {
       this.#stop();
       const [model, settings, turns] = [this.#model.id, this.#settings, this.#turns];
-      return { model, settings, turns, system: this.#system, draft: this.#draft };
+      return {
+        model,
+        settings,
+        turns,
+        system: this.#system,
+        draft: this.#draft,
+        cleared: this.#cleared,
+      };
     });
     this.#refresh();
   }
@@ -79,7 +92,9 @@ class ChatPanel extends HTMLElement {
 
   /** Show the tokens of the message being typed, or else those behind the last reply. */
   #refresh() {
-    const isDraft = !this.#stream && (this.#draft !== "" || !this.#turns.length);
+    const last = this.#turns.at(-1);
+    const isDraft =
+      !this.#stream && (this.#draft !== "" || last?.system !== this.#system || !last.written);
     /** @type {Message[]} */
     const turns = isDraft
       ? [...this.#turns, { role: "user", content: this.#draft }]
@@ -88,8 +103,9 @@ class ChatPanel extends HTMLElement {
     this.#draw();
   }
 
-  #send() {
-    if (this.#stream) return this.#stop();
+  /** During a reply the button stops it, but Enter does not. @param {CustomEvent} [event] */
+  #send(event) {
+    if (this.#stream) return event?.detail?.byKey ? undefined : this.#stop();
     if (!this.#draft.trim()) return;
     const content = this.#draft;
     this.#draft = "";
@@ -100,7 +116,7 @@ class ChatPanel extends HTMLElement {
   async #reply(asked, draft = "") {
     const before = this.#turns;
     /** @type {Turn & {written: Written[]}} */
-    const reply = { role: "assistant", content: "", written: [] };
+    const reply = { role: "assistant", content: "", written: [], system: this.#system };
     const stream = new AbortController();
     [this.#turns, this.#stream, this.#error, this.#cleared] = [[...asked, reply], stream, "", []];
     this.#refresh();
@@ -231,12 +247,14 @@ class ChatPanel extends HTMLElement {
     const slid = (written.at(-1)?.dropped ?? 0) - prompt.dropped;
     return html`<header>
         <h2>${t("raw_tokens")}</h2>
-        <span class="hint">${t("context_used", { count: count(prompt.tokens.length), context: count(context) })}</span>
+        <span class="hint">${t("context_used", { count: count(prompt.tokens.length + written.length - Math.max(0, slid)), context: count(context) })}</span>
       </header>
       <p class="hint">${t("raw_hint")}</p>
       <raw-tokens .data=${{ tokens: prompt.tokens, written }}></raw-tokens>
       <div class="notes" role="status">
         ${prompt.dropped ? html`<p class="note">${t("note_dropped", { window: context, count: count(prompt.dropped) })}</p>` : nothing}
+        ${prompt.cut ? html`<p class="note">${t("note_cut", { count: count(prompt.cut) })}</p>` : nothing}
+        ${prompt.tokens.some(({ kind }) => kind === "unknown") ? html`<p class="note">${t("note_chat_unknown")}</p>` : nothing}
         ${slid > 0 ? html`<p class="note">${t("note_slid", { count: count(slid) })}</p>` : nothing}
       </div>`;
   }

@@ -24,7 +24,7 @@ export class Playback {
   #ending = null;
   /** @type {AbortController | null} */
   #stream = null;
-  #goal = 0;
+  #begun = 0; // tokens that were there before this run
   #timer = 0;
 
   /**
@@ -36,6 +36,10 @@ export class Playback {
     this.request = request;
     this.onChange = onChange;
     this.onError = onError;
+  }
+
+  get #goal() {
+    return this.#begun + this.request().max_tokens;
   }
 
   get moving() {
@@ -50,7 +54,7 @@ export class Playback {
   load(written, state = written.length ? "paused" : "ready") {
     this.#forgetAhead();
     this.written = written;
-    this.#goal = 0;
+    this.#begun = 0;
     this.#become(state);
   }
 
@@ -64,7 +68,7 @@ export class Playback {
 
   pause() {
     this.#hangUp();
-    if (this.moving) this.#become("paused");
+    if (this.moving) this.#become(this.written.length ? "paused" : "ready");
   }
 
   stop() {
@@ -80,9 +84,7 @@ export class Playback {
   /** @param {State} state */
   #start(state) {
     if (this.finished) return;
-    const length = this.request().max_tokens;
-    const used = this.written.length;
-    if (this.#goal <= used) this.#goal = used < length ? length : used + length;
+    if (this.#goal <= this.written.length) this.#begun = this.written.length;
     this.#become(state);
     this.#advance();
   }

@@ -83,7 +83,7 @@ class PromptBox extends Drawing {
     const composing = this.#composing || event.keyCode === COMPOSING_KEY;
     if (event.key !== "Enter" || event.shiftKey || composing) return;
     event.preventDefault();
-    this.emit("run");
+    this.emit("run", { byKey: true });
   }
 }
 

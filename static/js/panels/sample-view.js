@@ -61,7 +61,9 @@ class SampleView extends Drawing {
     if (!this.#edit) return;
     if (this.#edit.of.candidates[0].logit !== sample.candidates[0].logit) return this.#endEditing();
     const { max_tokens, ...sampler } = settings;
-    const body = { ...sampler, logits: this.#edit.logits, skip: at, top: this.#edit.logits.length };
+    const { of, logits } = this.#edit;
+    const seen = of.candidates.flatMap((candidate, row) => (candidate.seen ? [row] : []));
+    const body = { ...sampler, logits, seen, skip: at, top: logits.length };
     if (JSON.stringify(body) === this.#asked) return;
     this.#asked = JSON.stringify(body);
     this.#answers.ask(body);

@@ -58,7 +58,7 @@ export function barsSection(shown, view, change) {
     </p>
     <candidate-bars class=${view.model.forms.length ? "one-character" : ""} .data=${{ candidates, rest }}></candidate-bars>
     <number-table .data=${table}></number-table>
-    <p class="more onward"><a href=${pageLink("write", toParams(view))}>${t("write_on")}</a></p>`;
+    <p class="more onward"><a href=${pageLink("inside", toParams(view))}>${t("look_inside")}</a> <a href=${pageLink("write", toParams(view))}>${t("write_on")}</a></p>`;
 }
 
 /** @param {Shown} shown @param {View} view @param {Change} change */

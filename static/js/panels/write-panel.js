@@ -1,19 +1,16 @@
 import "./prompt-box.js";
-import "./sample-view.js";
-import { asToken, label } from "../charts/labels.js";
 import { postJson } from "../lib/api.js";
 import { button, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
-import { findModel, pageLink, t } from "../lib/page.js";
-import { keep, recall } from "../lib/tab-store.js";
+import { findModel, t } from "../lib/page.js";
 import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
 import { missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { Playback } from "./playback.js";
 import { newSeed, samplerControls } from "./sampler-settings.js";
-import { readingOf } from "./view.js";
-import { poemOptions, status, transport } from "./write-sections.js";
+import { Versions } from "./versions.js";
+import { poemOptions, stagesSection, status, transport } from "./write-sections.js";
 import { openingOf, paramsFor, writeViewFrom } from "./write-view.js";
 
 /** @import { ApiError } from "../lib/api.js" */
@@ -22,10 +19,8 @@ import { openingOf, paramsFor, writeViewFrom } from "./write-view.js";
 /** @import { Settings } from "./sampler-settings.js" */
 /** @import { WriteView } from "./write-view.js" */
 /** @typedef {{view: WriteView, before: Written[], token?: Written}} Moment a draw, and what it wrote */
-/** @typedef {{view: WriteView, written: Written[], state: State}} Version */
 
 const ROWS = 8;
-const MOST_VERSIONS = 50;
 
 /** @param {WriteView} view */
 const textKey = (view) => JSON.stringify(openingOf(view));
@@ -47,8 +42,7 @@ class WritePanel extends HTMLElement {
   #shown = null;
   /** @type {ApiError | null} */
   #error = null;
-  /** @type {Version[]} texts that a branch, a new draw or a new prompt has replaced */
-  #earlier = [];
+  #versions = new Versions(() => this.#version());
 
   #playback = new Playback(
     () => ({ ...openingOf(this.#view), ...this.#view.settings }),
@@ -66,24 +60,23 @@ class WritePanel extends HTMLElement {
   );
 
   connectedCallback() {
-    addEventListener("popstate", () => this.#follow(readAddress()));
-    keep("write", () => {
-      this.#playback.pause();
-      const { written, state } = this.#playback;
-      return { address: String(paramsFor(this.#view)), written, state };
-    });
-    const saved = recall("write");
-    const left = saved && new URLSearchParams(saved.address);
-    this.#follow(readAddress() ?? (findModel(left?.get("model")) ? left : null));
-    const same = left && textKey(writeViewFrom(left)) === textKey(this.#view);
-    if (same) this.#playback.load(saved.written, saved.state);
+    const { lastAddress, leftBlank } = this.#versions;
+    const address = readAddress() ?? new URLSearchParams(lastAddress ?? "");
+    this.#follow(address, !leftBlank || String(address) !== lastAddress);
+    addEventListener("popstate", () => this.#follow(readAddress() ?? new URLSearchParams()));
   }
 
-  /** @param {URLSearchParams | null} address */
-  #follow(address) {
-    const named = address?.get("model") ?? "";
+  /** Another opening or seed means another text: the one that was written there, if any. */
+  #follow(/** @type {URLSearchParams} */ address, recallText = true) {
+    const named = address.get("model") ?? "";
+    const view = writeViewFrom(address);
     this.#missingModel = findModel(named) ? "" : named;
-    this.#adopt(writeViewFrom(address ?? new URLSearchParams()));
+    if (view.settings.seed !== this.#view.settings.seed) this.#clear();
+    this.#adopt(view);
+    const blank = recallText && !this.#playback.written.length;
+    const version = blank && this.#versions.take(String(paramsFor(view)));
+    if (version) this.#rewind(version.written, version.state);
+    writeAddress(paramsFor(view), undefined, true);
   }
 
   /** @param {Partial<WriteView>} change @param {string} [gesture] */
@@ -109,11 +102,14 @@ class WritePanel extends HTMLElement {
     this.#change({ settings: { ...this.#view.settings, ...change } }, gesture);
   }
 
-  #setAside() {
+  #version() {
     this.#playback.pause();
     const { written, state } = this.#playback;
-    if (!written.length) return;
-    this.#earlier = [...this.#earlier, { view: this.#view, written, state }].slice(-MOST_VERSIONS);
+    return { address: String(paramsFor(this.#view)), written, state };
+  }
+
+  #setAside() {
+    this.#versions.add(this.#version());
   }
 
   /** @param {Written[]} written @param {State} [state] */
@@ -123,9 +119,9 @@ class WritePanel extends HTMLElement {
   }
 
   #goBack() {
-    const version = this.#earlier.pop();
+    const version = this.#versions.take();
     if (!version) return;
-    this.#view = version.view;
+    this.#view = writeViewFrom(new URLSearchParams(version.address));
     this.#rewind(version.written, version.state);
     this.#change({});
   }
@@ -154,9 +150,16 @@ class WritePanel extends HTMLElement {
       ...shown.before,
       { id, kind, name, text, probability, dropped, forced: false, picked: true },
     ]);
-    if (!writeOn) return;
-    this.#playback.play();
-    this.#chosen = shown.before.length;
+    if (writeOn) this.#playback.play();
+    else if (kind === "special") this.#playback.step(); // so that an end token ends the text
+  }
+
+  /** An acrostic takes the place of our example opening, but never of the learner's own. */
+  #changePoem(/** @type {Partial<WriteView>} */ change, gesture = "") {
+    const { prompt, model } = this.#view;
+    const clashes =
+      change.acrostic && model.card.openings.includes(prompt) && change.acrostic[0] !== prompt[0];
+    this.#change(clashes ? { ...change, prompt: "" } : change, gesture);
   }
 
   /** @param {Model} model */
@@ -217,7 +220,7 @@ class WritePanel extends HTMLElement {
     const actions = {
       another: () => this.#writeAfresh(),
       clear: () => this.#clear(),
-      undo: this.#earlier.length ? () => this.#goBack() : null,
+      undo: this.#versions.any ? () => this.#goBack() : null,
       setPace: (/** @type {Playback["pace"]} */ pace) => {
         this.#playback.pace = pace;
         this.#moved();
@@ -232,7 +235,7 @@ class WritePanel extends HTMLElement {
         ${status(this.#playback, view)}
       </section>
       <section class="column choosing result ${this.#following ? "" : "behind"}">
-        ${shown ? this.#stages(shown) : waiting}
+        ${shown ? stagesSection(shown, (event) => this.#pick(event)) : waiting}
       </section>
       <section class="column settings">
         <h2>${t("sampling")}</h2>
@@ -258,7 +261,7 @@ class WritePanel extends HTMLElement {
         @example=${(/** @type {CustomEvent<Example>} */ { detail }) => setPrompt(detail.prompt)}
         @run=${this.#writeAfresh}
       ></prompt-box>
-      ${view.model.forms.length ? poemOptions(view, (change, gesture) => this.#change(change, gesture)) : nothing}
+      ${view.model.forms.length ? poemOptions(view, (change, gesture) => this.#changePoem(change, gesture)) : nothing}
       ${this.#error ? problem(this.#error.message, retry) : missingModel(this.#missingModel)}
       ${this.#mayDropOpening()}
       ${shown?.sample.prompt.text && !this.#error ? notes(shown.sample.prompt, shown.view, switchTo) : nothing}`;
@@ -281,29 +284,6 @@ class WritePanel extends HTMLElement {
       this.#moved();
     };
     return html`<written-text class=${layout} .data=${{ prompt, written, chosen, line }} @token=${choose}></written-text>`;
-  }
-
-  /** @param {Moment & {sample: Sample}} shown */
-  #stages({ view, before, token, sample }) {
-    const title = token
-      ? html`${t("chosen_before")}<span class="query">${label(asToken(token))}</span>${t("chosen_after")}`
-      : t("next_draw");
-    const differs = token && token.id !== sample.draw.id;
-    const hint = t(
-      !token
-        ? "next_hint"
-        : token.picked
-          ? "picked_hint"
-          : differs
-            ? "differs_hint"
-            : "branch_hint",
-    );
-    const add = [...view.add, ...before.map(({ id }) => id)].join("-") || null;
-    return html`<sample-view .data=${{ sample, settings: view.settings, at: before.length, title, hint }}
-        @pick=${this.#pick}></sample-view>
-      <p class="more">
-        <a href=${pageLink("observe", paramsOf({ ...readingOf(view), add }))}>${t("observe_here")}</a>
-      </p>`;
   }
 }
 

@@ -1,12 +1,18 @@
 /** The write panel's sections, as templates. They hold no state. */
 
+import "./sample-view.js";
+import { asToken, label } from "../charts/labels.js";
 import { tintLegend } from "../charts/written-text.js";
 import { button, menu, segments, toggle } from "../lib/controls.js";
 import { count } from "../lib/format.js";
 import { html, nothing, svg } from "../lib/html.js";
-import { limits, t } from "../lib/page.js";
+import { limits, pageLink, t } from "../lib/page.js";
+import { paramsOf } from "./address.js";
+import { readingOf } from "./view.js";
 
 /** @import { Playback } from "./playback.js" */
+/** @import { Sample } from "../lib/types.js" */
+/** @import { Moment } from "./write-panel.js" */
 /** @import { WriteView } from "./write-view.js" */
 
 const ICONS = {
@@ -88,4 +94,40 @@ export function status({ state, written }, { model }) {
       </p>
     </div>
     ${refills ? html`<p class="note">${t("note_refilled", { context, count: refills })}</p>` : nothing}`;
+}
+
+/** @param {Moment & {sample: Sample}} shown @param {(event: any) => void} pick */
+export function stagesSection(shown, pick) {
+  const { view, before, token, sample } = shown;
+  const title = token
+    ? html`${t("chosen_before")}<span class="query">${label(asToken(token))}</span>${t("chosen_after")}`
+    : t("next_draw");
+  return html`<sample-view .data=${{ sample, settings: view.settings, at: before.length, title, hint: t(hintFor(shown)) }}
+      @pick=${pick}></sample-view>
+    <p class="more"><a href=${pageLink("observe", inView(shown))}>${t("observe_here")}</a></p>`;
+}
+
+/** @param {Moment & {sample: Sample}} shown */
+function hintFor({ token, sample: { draw, candidates, stages } }) {
+  if (!token) return "next_hint";
+  if (token.picked) return "picked_hint";
+  const chance =
+    stages.at(-1)?.probabilities[candidates.findIndex(({ id }) => id === draw.id)] ?? 0;
+  const asItWas = token.id === draw.id && Math.abs(chance - (token.chance ?? chance)) < 0.0005;
+  return asItWas ? "branch_hint" : "differs_hint";
+}
+
+/** The view that reads just what the model could see at this draw. @param {Moment & {sample: Sample}} shown */
+function inView({ view, before, sample: { prompt, dropped } }) {
+  const ids = (/** @type {{id: number}[]} */ tokens) => tokens.map(({ id }) => id);
+  const start = Number(prompt.tokens[0].kind === "special");
+  const refilled = dropped > prompt.dropped;
+  const add = refilled
+    ? ids([...prompt.tokens, ...before]).slice(start + dropped - prompt.dropped)
+    : [...view.add, ...ids(before)];
+  return paramsOf({
+    ...readingOf(view),
+    prompt: refilled ? "" : view.prompt,
+    add: add.join("-") || null,
+  });
 }

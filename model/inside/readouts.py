@@ -1,0 +1,92 @@
+"""What the residual stream says about the next token: by layer, by source, and by position."""
+
+from typing import Any
+
+import numpy as np
+
+from model import gpt
+from model.inside.focus import Focus
+from model.inside.run import Run
+from model.ops import Array, softmax
+
+AT_ONCE = 64  # positions whose logits are in memory together
+
+
+def lens(run: Run, positions: list[int]) -> Array:
+    """The logit lens: what the model would say if it stopped early. [L + 1, positions, V]
+
+    Each layer's stream goes through the final norm afresh, so the last is the model's own answer.
+    """
+    model = run.model
+    streams = np.stack([run.entering(i)[0, positions] for i in range(model.config.layers + 1)])
+    logits = gpt.unembed(streams.reshape(-1, model.config.width), model.weights, model.config)
+    return softmax(logits).reshape(*streams.shape[:2], -1)
+
+
+def lens_report(focus: Focus, columns: int) -> dict[str, Any]:
+    first = max(0, min(focus.position - columns // 2, len(focus.run.ids) - columns))
+    positions = list(range(len(focus.run.ids)))[first : first + columns]
+    chances = lens(focus.run, positions)
+
+    def best(row: Array, position: int) -> dict[str, Any]:
+        id = int(row.argmax())
+        return vars(focus.token(id, position)) | {"probability": row[id]}
+
+    return {
+        "positions": positions,
+        "best": [list(map(best, layer, positions)) for layer in chances],
+        "candidate": chances[:, focus.position - first, focus.candidate],
+    }
+
+
+def attribution(run: Run, position: int, candidate: int) -> dict[str, Any]:
+    """A logit, split among everything that was added to the stream.
+
+    With the final norm's divisor held at its real value, the rest is linear: so the parts sum to
+    the logit. These are direct effects; a head may also matter through what later layers read.
+    """
+    config, weights = run.model.config, run.model.weights
+    column, norm = gpt.output_head(weights, config)[:, candidate], weights["final_norm"]
+    x, direction = run.entering(config.layers)[0, position], column * norm["gain"]
+    if config.norm == "layer":
+        x, direction = x - x.mean(), direction - direction.mean()
+    direction = direction / np.sqrt(np.mean(x * x) + config.norm_epsilon)  # [C]
+
+    heads, feed_forward, biases = [], [], float(norm["bias"] @ column) if "bias" in norm else 0.0
+    for layer, w in enumerate(weights["blocks"]):
+        per_head = (w["mix"]["weight"] @ direction).reshape(config.heads, -1)  # [H, D]
+        heads.append(np.vecdot(run.of(layer, "heads")[:, position], per_head))
+        added = run.of(layer, "output")[position] - run.of(layer, "after_attention")[position]
+        feed_forward.append(added @ direction)
+        if "bias" in w["mix"] and layer not in run.edits.off_attention:
+            biases += float(w["mix"]["bias"] @ direction)
+    parts = {
+        "token": run.values["tokens"][0, position] @ direction,
+        "position": run.values["positions"][position] @ direction
+        if "positions" in weights
+        else 0.0,
+        "biases": biases,
+        "heads": np.array(heads),  # [L, H]
+        "feed_forward": np.array(feed_forward),  # [L]
+    }
+    totals = {name: float(np.sum(part)) for name, part in parts.items()}
+    return parts | {"totals": totals, "sum": sum(totals.values())}
+
+
+def losses(run: Run) -> Array:
+    """-log of the probability that each token had, given those before it: [T - 1] nats."""
+    model, targets = run.model, np.array(run.ids[1:], int)
+    stream, found = run.entering(model.config.layers)[0, :-1], [np.zeros(0, np.float32)]
+    for at in range(0, len(targets), AT_ONCE):
+        logits = gpt.unembed(stream[at : at + AT_ONCE], model.weights, model.config)
+        logits -= logits.max(axis=-1, keepdims=True)
+        wanted = logits[np.arange(len(logits)), targets[at : at + AT_ONCE]]
+        found.append(np.log(np.exp(logits, out=logits).sum(axis=-1)) - wanted)
+    return np.concatenate(found)
+
+
+def loss_report(run: Run) -> dict[str, Any]:
+    each = losses(run)
+    mean = float(each.mean()) if len(each) else None
+    perplexity = None if mean is None else float(np.exp(min(mean, 700)))
+    return {"losses": each, "probabilities": np.exp(-each), "mean": mean, "perplexity": perplexity}

@@ -1,0 +1,148 @@
+import "../charts/number-table.js";
+import { Drawing } from "../lib/drawing.js";
+import { asCsv, asJson, asPng, asSvg, save } from "../lib/export.js";
+import { html, nothing } from "../lib/html.js";
+import { t } from "../lib/page.js";
+
+/** @import { Rows } from "../lib/export.js" */
+
+/**
+ * A chart is its picture and its numbers. Parts of the picture may carry a `data-pick`.
+ * @typedef {object} Chart
+ * @property {(width: number) => {width: number, height: number, body: unknown}} draw
+ * @property {string[]} columns
+ * @property {() => Rows} rows
+ */
+
+/** @type {Record<string, [number, number]>} */
+const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/** @param {Element} element */
+function centre(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return [x + width / 2, y + height / 2];
+}
+
+/**
+ * Any chart, with its title, keyboard control, table and export. Emits `choose` with a pick.
+ * `caption` says in an exported file which model and prompt it came from.
+ * @extends {Drawing<{chart: Chart, title: string, hint?: string, caption: string}>}
+ */
+class ChartFigure extends Drawing {
+  #tableOpen = false;
+  #followed = "";
+
+  template() {
+    const { chart, title, hint } = this.data;
+    const { width, height, body } = chart.draw(Math.floor(this.width || this.clientWidth));
+    return html`<figure>
+      <figcaption>
+        <h3>${title}</h3>
+        <details class="export" @focusout=${this.#leaveMenu} @keydown=${this.#menuKey}>
+          <summary aria-label="${t("export_menu")}: ${title}">${t("export_menu")}</summary>
+          <div>
+            ${["SVG", "PNG", "CSV", "JSON"].map(
+              (format) =>
+                html`<button type="button" @click=${() => this.#export(format)}>${format}</button>`,
+            )}
+            <button type="button" aria-pressed=${this.#tableOpen} @click=${this.#toggleTable}>${t("as_table")}</button>
+          </div>
+        </details>
+        ${hint ? html`<p class="hint">${hint}</p>` : nothing}
+      </figcaption>
+      <div class="canvas" role="group" aria-label=${title}>
+        <svg width=${width} height=${height} viewBox="0 0 ${width} ${height}" @click=${this.#click} @keydown=${this.#key}>${body}</svg>
+      </div>
+      ${this.#tableOpen ? html`<number-table open .data=${{ title: t("as_table"), columns: chart.columns, rows: chart.rows }}></number-table>` : nothing}
+    </figure>`;
+  }
+
+  get #picks() {
+    return /** @type {SVGElement[]} */ ([...this.querySelectorAll("[data-pick]")]);
+  }
+
+  /** One stop for Tab; the arrow keys reach the rest. What the chart marks stays in sight. */
+  drawn() {
+    const picks = this.#picks;
+    const stop =
+      picks.find((p) => p === document.activeElement) ??
+      picks.find((p) => p.ariaPressed === "true") ??
+      picks[0];
+    for (const pick of this.querySelectorAll("[data-pick][tabindex='0']"))
+      pick.setAttribute("tabindex", "-1");
+    stop?.setAttribute("tabindex", "0");
+    const box = /** @type {HTMLElement} */ (this.querySelector(".canvas"));
+    box.tabIndex = stop ? -1 : 0;
+    const marked = this.querySelector("[data-follow]");
+    const place = marked?.getAttribute("data-follow") ?? "";
+    if (place && place !== this.#followed && this.width) {
+      box.scrollLeft = Number(place) - box.clientWidth / 2;
+      this.#followed = place;
+    }
+  }
+
+  /** @param {Event} event */
+  #click({ target }) {
+    const pick = /** @type {Element} */ (target).closest("[data-pick]")?.getAttribute("data-pick");
+    if (pick) this.emit("choose", JSON.parse(pick));
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    const arrow = ARROWS[event.key];
+    if (event.altKey || !(arrow || event.key === "Enter" || event.key === " ")) return;
+    event.preventDefault();
+    if (!arrow) return this.#click(event);
+    const [x, y] = centre(/** @type {Element} */ (event.target));
+    const ahead = this.#picks
+      .map((pick) => {
+        const [dx, dy] = centre(pick).map((at, axis) => at - [x, y][axis]);
+        const along = dx * arrow[0] + dy * arrow[1];
+        return { pick, along, cost: along + 4 * Math.abs(dx * arrow[1] + dy * arrow[0]) };
+      })
+      .filter(({ along }) => along > 2);
+    ahead.sort((a, b) => a.cost - b.cost)[0]?.pick.focus();
+    this.drawn();
+  }
+
+  /** @param {FocusEvent & {currentTarget: HTMLDetailsElement}} event */
+  #leaveMenu({ currentTarget: menu, relatedTarget }) {
+    if (relatedTarget instanceof Node && !menu.contains(relatedTarget)) menu.open = false;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #menuKey(event) {
+    if (event.key === "Escape") this.#closeMenu();
+  }
+
+  #closeMenu() {
+    this.querySelector(".export")?.removeAttribute("open");
+    this.querySelector("summary")?.focus();
+  }
+
+  #toggleTable() {
+    this.#tableOpen = !this.#tableOpen;
+    this.#closeMenu();
+    this.redraw();
+  }
+
+  /** @param {string} format */
+  async #export(format) {
+    const { chart, title, caption } = this.data;
+    const svg = () =>
+      asSvg(/** @type {SVGSVGElement} */ (this.querySelector("svg")), title, caption);
+    /** @type {Record<string, () => Blob | Promise<Blob>>} */
+    const makers = {
+      SVG: svg,
+      PNG: () => asPng(svg()),
+      CSV: () => asCsv([chart.columns, ...chart.rows()]),
+      JSON: () =>
+        asJson({ title, caption, link: location.href, columns: chart.columns, rows: chart.rows() }),
+    };
+    this.#closeMenu();
+    const name = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
+    save(await makers[format](), `${name.slice(0, 60)}.${format.toLowerCase()}`);
+  }
+}
+
+customElements.define("chart-figure", ChartFigure);

@@ -1,0 +1,169 @@
+/** The whole model in one picture, from the tokens on the left to the bars on the right. */
+
+import { plainLabel } from "../charts/labels.js";
+import { percent, range } from "../lib/format.js";
+import { nothing, svg } from "../lib/html.js";
+import { t } from "../lib/page.js";
+import { flowColumns } from "./flow-layout.js";
+import { Pen, PITCH, TOP } from "./flow-pen.js";
+import { PAINTERS, TARGETS } from "./flow-stages.js";
+import { box, hit, legend, text, textWidth } from "./parts.js";
+
+/** @import { Answer, Flow, InsideView, StageText } from "../panels/inside/types.js" */
+/** @import { Chart } from "./chart-figure.js" */
+/** @import { Column } from "./flow-layout.js" */
+/** @import { Scene } from "./flow-stages.js" */
+
+const TITLES = 15; // the blocks' names; the stages' are under them
+const NAMES = 47;
+const FOOT = 48;
+
+/**
+ * @param {Omit<Scene, "pen">} given @param {StageText[]} stages
+ * @returns {Chart}
+ */
+export function flowChart(given, stages) {
+  const { flow, answer, view, config } = given;
+
+  /** @param {number} available */
+  function draw(available) {
+    const { columns, width } = flowColumns(config, view.layer, available);
+    const pen = new Pen(flow.rows.length, flow.rows.indexOf(answer.position));
+    const scene = { ...given, pen };
+    const at = Object.fromEntries(columns.map((column) => [column.name, column]));
+    const opened = view.topic === "stage" ? at[view.stage] : null;
+    const [left, right] = [at.attention_norm.x, at.output.x + at.output.width];
+    const tall = pen.bottom + 10;
+
+    const painted = columns.map((column) => PAINTERS[column.name](scene, column));
+    const body = svg`${box(left, 0, right - left, tall, "open-block", 10)}
+      ${box(2, pen.y(pen.followed) - PITCH / 2, at.logits.x - 6, PITCH, "chosen-wash", 8)}
+      ${opened ? marker(opened, tall) : nothing}
+      <g data-follow=${Math.round((opened ?? at.attention).x + (opened ?? at.attention).width / 2)}>${painted}</g>
+      ${pen.cells.draw()}
+      ${pen.bypass(left + 5, at.after_attention.x + 11)} ${pen.bypass(at.feed_forward_norm.x + 3, at.output.x + 11)}
+      ${columns.map((column) => heading(scene, column, stages, tall))}
+      ${headChoice(scene, left, right)}
+      ${columns.map((column) => TARGETS[column.name]?.(scene, column) ?? nothing)}
+      ${key(scene, tall + 20)}`;
+    return { width: Math.max(width, available), height: tall + FOOT, body };
+  }
+  return {
+    draw,
+    columns: [
+      t("stage"),
+      t("token"),
+      t("position"),
+      ...range(flow.strips.embedding[0].length).map((i) => String(i + 1)),
+    ],
+    rows: () => numbers(flow, answer, view),
+  };
+}
+
+/** A frame round the open stage, pointing down at its arithmetic. @param {Column} column @param {number} bottom */
+const marker = ({ x, width }, bottom) =>
+  svg`${box(x + 1, NAMES - 12, width - 2, bottom - NAMES + 10, "opened", 7)}
+    <path class="pointer" d="M${x + width / 2 - 7} ${bottom - 2}l7 8l7 -8z" />`;
+
+/** @param {Scene} scene @param {Column} column @param {StageText[]} stages @param {number} tall */
+function heading({ view, config }, { name, x, width, layer = 0 }, stages, tall) {
+  const middle = x + width / 2;
+  if (name === "block") {
+    const touched =
+      [...view.off, ...view.patch].some(([l]) => l === layer) ||
+      [...view.off_attention, ...view.off_feed_forward].includes(layer);
+    const title = t("block_n", { n: layer + 1 });
+    return svg`${box(x + 2, TITLES - 11, width - 4, 22, touched ? "edited-tab" : "trough", 6)}
+      ${text(middle, TITLES, width < 60 ? String(layer + 1) : title, "middle")}
+      ${hit([x + 1, 2, width - 2, tall - 4], t("open_block", { n: layer + 1 }), { layer })}`;
+  }
+  const title = stages.find((stage) => stage.name === name)?.title ?? "";
+  const opened = view.topic === "stage" && view.stage === name;
+  const words =
+    name === "feed_forward" && config.gated
+      ? "SwiGLU"
+      : name.endsWith("norm") && config.norm === "rms"
+        ? "RMS"
+        : t(`column_${name}`);
+  const letters = ["queries", "keys", "values"].map((role, i) =>
+    text(x + 11 + 17 * i, NAMES, "QKV"[i], `small strong middle ${role}`),
+  );
+  return svg`${name === "projections" ? letters : text(middle, NAMES, words, `small middle ${opened ? "strong accent" : ""}`)}
+    ${hit([x + 1, NAMES - 12, width - 2, name in TARGETS && name !== "attention" ? TOP - NAMES + 10 : tall - NAMES + 10], title, { topic: "stage", stage: name }, opened)}`;
+}
+
+/** The open block's name and its heads. Heads that share keys and values stand together. */
+function headChoice(
+  /** @type {Scene} */ { view, config },
+  /** @type {number} */ left,
+  /** @type {number} */ right,
+) {
+  const title = t("block_n", { n: view.layer + 1 });
+  const group = config.heads / config.kv_heads;
+  const start = left + 24 + textWidth(title, 13) + textWidth(t("head"), 11) + 10;
+  const gap = group > 1 ? 6 : 0;
+  const pitch = Math.min(24, (right - start - 8 - gap * config.kv_heads) / config.heads);
+  const pill = (/** @type {number} */ head) => {
+    const x = start + head * pitch + Math.floor(head / group) * gap;
+    const off = view.off.some(([l, h]) => l === view.layer && h === head);
+    const chosen = head === view.head;
+    return svg`${box(x, TITLES - 10, pitch - 1, 20, off ? "edited-tab" : chosen ? "query" : "pill", 5)}
+      ${pitch > 13 ? text(x + pitch / 2 - 0.5, TITLES, String(head + 1), `tiny middle ${chosen && !off ? "reversed" : ""}`) : nothing}
+      ${off ? svg`<path class="cross" d="M${x + 2} ${TITLES + 8}l${pitch - 5} -16" />` : nothing}
+      ${hit([x, TITLES - 11, pitch, 22], t("layer_head", { layer: view.layer + 1, head: head + 1 }), { head }, chosen)}`;
+  };
+  return svg`${text(left + 12, TITLES, title, "number strong")} ${text(start - 6, TITLES, t("head"), "small end")}
+    ${range(config.heads).map(pill)}`;
+}
+
+/** @param {Scene} scene @param {number} y */
+function key({ flow, answer, config }, y) {
+  const shown = flow.strips.embedding[0].length;
+  const hidden = answer.prompt.tokens.length - flow.rows.length;
+  const elsewhere = hidden
+    ? t("flow_hidden", { count: hidden, share: percent(flow.elsewhere) })
+    : "";
+  return [
+    legend(
+      4,
+      y,
+      "signed",
+      "−",
+      "+",
+      `${t("flow_strips", { shown, width: config.width })}\u2003${elsewhere}`,
+    ),
+    text(4, y + 16, t("flow_ribbons"), "small"),
+  ];
+}
+
+/** @param {Flow} flow @param {Answer} answer @param {InsideView} view */
+function numbers(flow, answer, view) {
+  /** @type {[string, number[][]][]} */
+  const named = Object.entries(flow.strips);
+  flow.layers.forEach(({ ribbons, ...strips }, layer) => {
+    const weights = { mean_attention: ribbons.map((weight) => [weight]) };
+    const open =
+      layer === view.layer
+        ? {
+            ...flow.open,
+            attention: flow.weights[flow.rows.indexOf(answer.position)].map((w) => [w]),
+          }
+        : {};
+    for (const [name, vectors] of Object.entries({ ...weights, ...open, ...strips })) {
+      named.push([`${t("block_n", { n: layer + 1 })} ${name}`, vectors]);
+    }
+  });
+  const lanes = named.flatMap(([name, vectors]) =>
+    vectors.map((values, lane) => [
+      name,
+      plainLabel(answer.prompt.tokens[flow.rows[lane]]),
+      flow.rows[lane],
+      ...values,
+    ]),
+  );
+  const bars = answer.prediction.candidates.flatMap((c) => [
+    ["logit", plainLabel(c), answer.position, c.logit],
+    ["probability", plainLabel(c), answer.position, c.probability],
+  ]);
+  return [...lanes, ...bars];
+}

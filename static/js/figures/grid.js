@@ -1,0 +1,72 @@
+/** A table of coloured cells: layers by heads, layers by tokens, or tokens by tokens. */
+
+import { clamp, range } from "../lib/format.js";
+import { heat, signed } from "../lib/heat.js";
+import { nothing, svg } from "../lib/html.js";
+import { box, fit, hit, legend, text, textWidth } from "./parts.js";
+
+/** @import { Rows } from "../lib/export.js" */
+/** @import { Chart } from "./chart-figure.js" */
+
+/**
+ * @typedef {object} Cell
+ * @property {number | null} shade on the chart's scale; null for none
+ * @property {string} text
+ * @property {string} [under] a second line
+ * @property {Rows[number]} exact the cell's numbers, for the table
+ * @property {string} [name] for a tooltip
+ * @property {boolean} [chosen]
+ * @property {boolean} [crossed]
+ * @property {object} [pick]
+ *
+ * @typedef {object} Layout
+ * @property {string[]} rows
+ * @property {string[]} columns
+ * @property {(row: number, column: number) => Cell} cell
+ * @property {string[]} table the names of a row, a column, and a cell's numbers
+ * @property {{scale: "heat" | "signed", low: string, high: string, remark?: string} | null} key
+ * @property {number} [narrowest] a column
+ * @property {number} [tall] a row
+ */
+
+const HEADER = 22;
+const WIDEST = 104;
+
+/** @param {Layout} layout @returns {Chart} */
+export function grid({ rows, columns, cell, table, key, narrowest = 34, tall = 28 }) {
+  const cells = rows.map((_, r) => columns.map((_, c) => cell(r, c)));
+  const left = Math.min(86, Math.max(...rows.map((name) => textWidth(name)))) + 8;
+  const colour = key?.scale === "signed" ? signed : heat;
+
+  /** @param {number} available */
+  function draw(available) {
+    const pitch = clamp(Math.floor((available - left) / columns.length), narrowest, WIDEST);
+    const one = (/** @type {number} */ r, /** @type {number} */ c) => {
+      const { shade, text: words, under, name, chosen, crossed, pick } = cells[r][c];
+      const [x, y, w, h] = [left + c * pitch + 1, HEADER + r * tall + 1, pitch - 2, tall - 2];
+      const { fill, ink } = shade === null ? { fill: "", ink: "" } : colour(shade);
+      const roomy = pitch > 56;
+      const size = under ? 14 : roomy ? 13 : 11;
+      const said = name ?? `${rows[r]} · ${columns[c]} · ${words} ${under ?? ""}`;
+      return svg`<rect x=${x} y=${y} width=${w} height=${h} rx="3" class=${fill ? "" : crossed ? "edited-tab" : "trough"} fill=${fill || nothing} />
+        ${crossed ? box(x + 1, y + 1, w - 2, h - 2, "cross", 3) : nothing}
+        ${text(x + w / 2, y + h / 2 - (under ? 6 : 0), fit(words, w + 2, size), under ? "word middle" : roomy ? "number middle" : "tiny middle", ink)}
+        ${under ? text(x + w / 2, y + h / 2 + 9, under, "tiny middle", ink) : nothing}
+        ${chosen ? box(x, y, w, h, "ring", 3) : nothing}
+        ${hit([x, y, w, h], said, pick, crossed ?? chosen ?? false)}`;
+    };
+    const bottom = HEADER + rows.length * tall;
+    const body = svg`${columns.map((name, c) => text(left + (c + 0.5) * pitch, HEADER / 2, fit(name, pitch), "middle"))}
+      ${rows.map((name, r) => text(left - 6, HEADER + (r + 0.5) * tall, fit(name, left - 6), "end"))}
+      ${rows.map((_, r) => range(columns.length).map((c) => one(r, c)))}
+      ${key ? legend(0, bottom + 14, key.scale, key.low, key.high, key.remark) : nothing}`;
+    return { width: Math.max(available, left + columns.length * pitch), height: bottom + 26, body };
+  }
+
+  return {
+    draw,
+    columns: table,
+    rows: () =>
+      cells.flatMap((line, r) => line.map(({ exact }, c) => [rows[r], columns[c], ...exact])),
+  };
+}

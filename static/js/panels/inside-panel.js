@@ -1,0 +1,235 @@
+import "../charts/token-chips.js";
+import "./prompt-box.js";
+import { flowChart } from "../figures/flow.js";
+import { button, problem } from "../lib/controls.js";
+import { html, nothing, render } from "../lib/html.js";
+import { findModel, t } from "../lib/page.js";
+import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
+import { compareTopic, switchesTopic } from "./inside/experiments.js";
+import { neighboursTopic } from "./inside/neighbours.js";
+import { attributionTopic, habitsTopic, lensTopic, surpriseTopic } from "./inside/readouts.js";
+import { figure, followedName, listEdits } from "./inside/shared.js";
+import { Sources } from "./inside/sources.js";
+import { stageTopic } from "./inside/stage.js";
+import { changed, insideViewFrom, isEdited, NO_EDITS, paramsFor, TOPICS } from "./inside/view.js";
+import { missingModel, modelSwitch } from "./model-switch.js";
+import { notes } from "./notes.js";
+
+/** @import { Example, Model } from "../lib/types.js" */
+/** @import { Change } from "./inside/shared.js" */
+/** @import { InsideView, Shown } from "./inside/types.js" */
+
+const SLOW_MS = 500;
+const TOPIC_IN_SIGHT_PX = 260;
+
+/** @type {Record<string, (shown: Shown, change: Change, sources: any) => unknown>} */
+const DRAW_TOPIC = {
+  stage: stageTopic,
+  lens: lensTopic,
+  attribution: attributionTopic,
+  switches: switchesTopic,
+  compare: compareTopic,
+  habits: habitsTopic,
+  surprise: surpriseTopic,
+  neighbours: neighboursTopic,
+};
+
+/** Builds again only when one of the inputs is another, since a new chart means a new drawing. */
+function remembering() {
+  /** @type {{inputs: unknown[], result: unknown} | null} */
+  let last = null;
+  return (/** @type {unknown[]} */ inputs, /** @type {() => unknown} */ build) => {
+    if (!last?.inputs.every((input, i) => input === inputs[i])) last = { inputs, result: build() };
+    return last?.result;
+  };
+}
+
+/** Follows one token through the model, and answers questions about it. It owns the view. */
+class InsidePanel extends HTMLElement {
+  #view = insideViewFrom(new URLSearchParams());
+  #sources = new Sources(() => this.#draw());
+  #missingModel = "";
+  #slowTimer = 0;
+  #flow = remembering();
+  #topic = remembering();
+
+  connectedCallback() {
+    addEventListener("popstate", () => this.#follow());
+    this.#follow();
+  }
+
+  #follow() {
+    const address = readAddress();
+    const named = address?.get("model") ?? "";
+    this.#missingModel = findModel(named) ? "" : named;
+    this.#adopt(insideViewFrom(address ?? new URLSearchParams()));
+  }
+
+  /** @type {Change} */
+  #change = (change, gesture) => {
+    this.#missingModel = "";
+    this.#adopt(changed(this.#view, change));
+    writeAddress(paramsFor(this.#view), gesture);
+  };
+
+  /** @param {InsideView} view */
+  #adopt(view) {
+    this.#view = view;
+    announce(paramsFor(view));
+    this.#sources.want(view);
+    this.#draw();
+  }
+
+  /** A choice made in a picture counts only if that picture is of the present prompt. @type {Change} */
+  #choose = (change, gesture) => {
+    const { view } = this.#sources.shown ?? {};
+    if (view?.model === this.#view.model && view.prompt === this.#view.prompt)
+      this.#change(change, gesture);
+  };
+
+  /** @param {CustomEvent<Partial<InsideView>>} event */
+  #chooseInFlow({ detail }) {
+    this.#choose(detail);
+    if (detail.topic) this.#revealTopic();
+  }
+
+  /** Keep as much of the picture in sight as leaves room for what has just opened under it. */
+  #revealTopic() {
+    const below =
+      (this.querySelector(".topics")?.getBoundingClientRect().top ?? 0) +
+      TOPIC_IN_SIGHT_PX -
+      innerHeight;
+    const smooth = matchMedia("(prefers-reduced-motion: no-preference)").matches;
+    if (below > 0) scrollBy({ top: below, behavior: smooth ? "smooth" : "instant" });
+  }
+
+  /** @param {Model} model */
+  #switchTo(model) {
+    const { prompt, topic, stage, model: old } = this.#view;
+    const ours =
+      old.card.examples.some((example) => example.prompt === prompt) ||
+      [old, model].some((m) => m.tokenizer === "ids");
+    this.#change(
+      insideViewFrom(paramsOf({ model: model.id, topic, stage, prompt: ours ? null : prompt })),
+    );
+  }
+
+  /** @param {CustomEvent<Example>} event */
+  #example({ detail: { prompt, layer, head } }) {
+    const look = layer && head ? { layer: layer - 1, head: head - 1 } : {};
+    this.#change({ prompt, add: [], form: null, other_prompt: null, ...look });
+  }
+
+  #draw() {
+    const { busy, behind, error, shown } = this.#sources;
+    this.ariaBusy = String(busy);
+    this.classList.toggle("failed", error !== null);
+    clearTimeout(this.#slowTimer);
+    if (behind) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
+    else this.classList.remove("slow");
+    const waiting = html`<div class="waiting">${error ? nothing : t("loading")}</div>`;
+    render(
+      html`<div class="instrument inside">
+        <div class="column setting-up">${this.#asking(shown)} ${shown ? this.#following(shown) : nothing}</div>
+        <section class="column flow result" @choose=${this.#chooseInFlow}>${shown ? this.#picture(shown) : waiting}</section>
+        ${this.#topics()}
+        <section class="column topic result" @choose=${(/** @type {CustomEvent} */ { detail }) => this.#choose(detail)}>
+          ${shown ? this.#answer(shown) : nothing}
+        </section>
+      </div>`,
+      this,
+      { host: this },
+    );
+  }
+
+  /** @param {Shown | null} shown */
+  #asking(shown) {
+    const { model, prompt, add } = this.#view;
+    const { error } = this.#sources;
+    const text = add.length && shown ? shown.answer.prompt.text : prompt;
+    const retry = () =>
+      this.#change(
+        error?.code === "unreachable" ? {} : { position: null, key: null, add: [], patch: [] },
+      );
+    return html`<section class="asking">
+      ${modelSwitch(model, (other) => this.#switchTo(other))}
+      <prompt-box .data=${{ text, examples: model.card.examples }} @example=${this.#example}
+        @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => this.#change({ prompt: detail, add: [] }, "typing")}></prompt-box>
+      ${error ? problem(error.message, retry) : missingModel(this.#missingModel)}
+    </section>`;
+  }
+
+  /** @param {Shown} shown */
+  #following({ view, answer: { prompt, position } }) {
+    const edits = listEdits(this.#view);
+    const follow = (/** @type {CustomEvent} */ { detail }) =>
+      this.#choose({ position: detail.position }, detail.gesture);
+    const tour = () => {
+      this.#change({ topic: "stage", stage: "tokens" });
+      this.#revealTopic();
+      /** @type {HTMLElement | null} */ (this.querySelector(".tour .primary"))?.focus({
+        preventScroll: true,
+      });
+    };
+    return html`<section class="following result">
+      <header><h2>${t("follow_a_token")}</h2>${button(t("take_tour"), "primary", tour)}</header>
+      <token-chips .data=${{ tokens: prompt.tokens, position }} @position=${follow}></token-chips>
+      ${notes(prompt, view, (model) => this.#switchTo(model))}
+      <div class="edits" role="group" aria-label=${t("edits")}>
+        ${edits.map(([name, undo]) => html`<button type="button" aria-label="${t("undo")}: ${name}" @click=${() => this.#change(undo)}>${name} ✕</button>`)}
+        ${edits.length ? button(t("reset_edits"), "quiet", () => this.#change(NO_EDITS)) : html`<span>${t("unedited")}</span>`}
+        <span class="still-waiting">${t("still_waiting")}</span>
+      </div>
+    </section>`;
+  }
+
+  /** @param {Shown} shown */
+  #picture(shown) {
+    const { view, answer, design } = shown;
+    return this.#flow([answer, view.topic], () => {
+      const scene = {
+        flow: answer.flow,
+        answer,
+        view,
+        config: design.config,
+        edited: isEdited(view),
+      };
+      return figure(
+        shown,
+        t("flow_title", { token: followedName(shown) }),
+        flowChart(scene, design.stages),
+      );
+    });
+  }
+
+  #topics() {
+    return html`<nav class="topics" aria-label=${t("questions")}>
+      ${TOPICS.map((topic) => {
+        const open = () => {
+          this.#change({ topic });
+          this.#revealTopic();
+        };
+        return html`<button type="button" aria-pressed=${topic === this.#view.topic} @click=${open}>${t(`topic_${topic}`)}</button>`;
+      })}
+    </nav>`;
+  }
+
+  /** @param {Shown} shown */
+  #answer(shown) {
+    const { sweep, other, vocabulary } = this.#sources;
+    const { other_prompt, other_model, search } = this.#view; // being typed, so never out of date
+    const sides = [other, vocabulary].flatMap(({ latest, error }) => [latest, error]);
+    return this.#topic(
+      [shown, other_prompt, other_model, search, sweep.results, sweep.busy, ...sides],
+      () =>
+        DRAW_TOPIC[shown.view.topic](shown, this.#change, {
+          sweep,
+          other,
+          vocabulary,
+          view: this.#view,
+        }),
+    );
+  }
+}
+
+customElements.define("inside-panel", InsidePanel);

@@ -1,0 +1,201 @@
+/** The topics that change the run: switching parts off, and comparing with a second prompt. */
+
+import "../prompt-box.js";
+import { plainLabel } from "../../charts/labels.js";
+import { grid } from "../../figures/grid.js";
+import { peak } from "../../figures/parts.js";
+import { tokenTiles } from "../../figures/token-tiles.js";
+import { button, problem, toggle } from "../../lib/controls.js";
+import { percent, shortWeight, change as withSign } from "../../lib/format.js";
+import { html, nothing } from "../../lib/html.js";
+import { findModel, t } from "../../lib/page.js";
+import { modelSwitch } from "../model-switch.js";
+import { candidateOf, figure, headName, headNames, layerNames, predictionChart } from "./shared.js";
+import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
+
+/** @import { Cell } from "../../figures/grid.js" */
+/** @import { Asker } from "../../lib/asker.js" */
+/** @import { Change } from "./shared.js" */
+/** @import { Sweep } from "./sweep.js" */
+/** @import { Head, Shown } from "./types.js" */
+
+const SUBLAYERS = /** @type {const} */ (["off_attention", "off_feed_forward"]);
+const LEAST_SCALE = 0.05; // so that changes too small to matter stay pale
+
+/** A switch for each head, shaded by the sweep if there is one. @param {Shown} shown @param {Sweep} sweep @param {"off" | "patch"} edit */
+function switchboard(shown, sweep, edit) {
+  const { view } = shown;
+  const most = Math.max(
+    LEAST_SCALE,
+    peak([1e-9, ...[...sweep.results.values()].map(({ change }) => change)]),
+  );
+  /** @type {(layer: number, column: number) => Cell} */
+  function cell(layer, column) {
+    const sublayer = SUBLAYERS[column - view.model.heads];
+    if (sublayer) {
+      const crossed = view[sublayer].includes(layer);
+      const name = t(`edit_${sublayer}`, { n: layer + 1 });
+      return {
+        shade: null,
+        text: t(crossed ? "off" : "on"),
+        name,
+        crossed,
+        exact: [null, null],
+        pick: { [sublayer]: toggled(view[sublayer], layer) },
+      };
+    }
+    /** @type {Head} */
+    const head = [layer, column];
+    const found = sweep.results.get(String(head));
+    const crossed = includes(view[edit], head);
+    const state = edit === "patch" ? (crossed ? "B" : "A") : t(crossed ? "off" : "on");
+    const points = found
+      ? `${withSign(100 * found.change, 0)}${crossed ? ` ${state}` : ""}`
+      : state;
+    const name =
+      t(`edit_${edit}`, { head: headName(head) }) +
+      (found ? `: ${percent(found.probability)}` : "");
+    const pick = { [edit]: toggled(view[edit], head), layer, head: column };
+    return {
+      shade: found ? found.change / most : null,
+      text: points,
+      name,
+      crossed,
+      pick,
+      exact: [found?.probability ?? null, found?.change ?? null],
+    };
+  }
+  const [low, high] = [-most, most].map((end) => withSign(100 * end, 0));
+  const candidate = plainLabel(candidateOf(shown));
+  const chart = grid({
+    rows: layerNames(view.model),
+    columns: [
+      ...headNames(view.model),
+      ...(edit === "off" ? [t("attention_short"), t("ffn_short")] : []),
+    ],
+    table: [t("layer"), t("part"), t("probability"), t("change")],
+    key: view.sweep ? { scale: "signed", low, high, remark: t("points_of", { candidate }) } : null,
+    tall: 32,
+    cell,
+  });
+  return figure(
+    shown,
+    t(`board_${edit}`),
+    chart,
+    t(view.sweep ? `swept_${edit}` : `board_${edit}_hint`, { candidate }),
+  );
+}
+
+/** @param {Shown} shown @param {Sweep} sweep @param {Change} change */
+function sweepControls({ view }, sweep, change) {
+  const total = view.model.layers * view.model.heads;
+  const name = t(sweep.busy ? "cancel" : view.sweep ? "sweep_clear" : "sweep");
+  return html`${button(name, view.sweep ? "secondary" : "primary", () => change({ sweep: !view.sweep }))}
+    ${sweep.busy ? html`<label class="choice"><progress max=${total} value=${sweep.results.size}></progress> ${sweep.results.size} / ${total}</label>` : nothing}
+    ${sweep.error ? problem(sweep.error) : nothing}`;
+}
+
+/** What the edits did to the candidate. @param {Shown} shown */
+function verdict(shown) {
+  if (!isEdited(shown.view)) return t("no_edits_yet");
+  const candidate = candidateOf(shown);
+  return t("shifted", { names: plainLabel(candidate), ...inPercent(candidate) });
+}
+
+/** The same for the three favourites, unless the first had it all. @param {Shown} shown */
+function groupVerdict(shown) {
+  const { candidates, first_three } = shown.answer.prediction;
+  if (!isEdited(shown.view) || candidates[0].before > 0.8) return verdict(shown);
+  const names = candidates.slice(0, 3).map(plainLabel).join(t("list_comma"));
+  return `${verdict(shown)} ${t("first_three", { names, ...inPercent(first_three) })}`;
+}
+
+/** @param {{before: number, probability: number}} shift */
+const inPercent = ({ before, probability }) => ({
+  before: percent(before),
+  after: percent(probability),
+});
+
+/** @param {Shown} shown @param {Change} change @param {{sweep: Sweep}} sources */
+export function switchesTopic(shown, change, { sweep }) {
+  const { view, answer } = shown;
+  return html`<div class="toolbar">
+      ${sweepControls(shown, sweep, change)}
+      ${toggle(t("use_positions"), view.positions, (positions) => change({ positions }))}
+      ${toggle(t("use_mask"), view.mask, (mask) => change({ mask }))}
+    </div>
+    <div class="pair">
+      ${switchboard(shown, sweep, "off")}
+      ${figure(shown, t("before_after"), predictionChart(answer.prediction, view, answer.candidate), groupVerdict(shown))}
+    </div>`;
+}
+
+/** @param {Pick<Shown, "view" | "answer">} side @param {string} letter @param {number} [chosen] */
+function sideFigures(side, letter, chosen) {
+  const { view, answer } = side;
+  const tiles = answer.prompt.tokens.map((token, i) => {
+    const weight = view.mask && i > answer.position ? null : answer.attention[i];
+    return {
+      label: plainLabel(token),
+      under: weight === null ? "" : shortWeight(weight),
+      shade: weight,
+      exact: [weight],
+      chosen: i === answer.position,
+    };
+  });
+  const attention = tokenTiles(tiles, [t("token"), t("weight")], ["heat", "0", "1", ""]);
+  return html`<div>
+    ${figure(side, `${letter} · ${view.model.card.name}`, predictionChart(answer.prediction, view, chosen))}
+    ${figure(side, `${letter} · ${headName([view.layer, view.head])}`, attention)}
+  </div>`;
+}
+
+/** @param {Shown} shown @param {Change} change @param {{sweep: Sweep, other: Asker, view: Shown["view"]}} sources */
+export function compareTopic(shown, change, { sweep, other, view }) {
+  const pairs = view.model.card.pairs;
+  const box = { text: otherPrompt(view), examples: [], name: t("second_prompt") };
+  const { body, answer } = other.latest ?? {};
+  const second = answer && {
+    answer,
+    view: {
+      ...view,
+      ...NO_EDITS,
+      model: findModel(body.model),
+      layer: body.layer,
+      head: body.head,
+    },
+  };
+  return html`<div class="pair">
+      <div class="introduction">
+        <p>${t("compare_hint")}</p>
+        <div class="examples" ?hidden=${!pairs.length} role="group" aria-label=${t("examples")}>
+          <span aria-hidden="true">${t("try")}</span>
+          ${pairs.map(
+            ({
+              label,
+              prompt,
+              other,
+              layer,
+              head,
+            }) => html`<button type="button" aria-pressed=${prompt === view.prompt && other === box.text}
+              @click=${() => change({ ...NO_EDITS, prompt, add: [], other_model: view.model, other_prompt: other, layer: layer - 1, head: head - 1 })}>${label}</button>`,
+          )}
+        </div>
+      </div>
+      <div class="asking">
+        ${modelSwitch(view.other_model, (other_model) => change({ other_model }))}
+        <prompt-box .data=${box} @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => change({ other_prompt: detail }, "typing")}></prompt-box>
+        ${other.error ? problem(other.error.message) : nothing}
+      </div>
+      ${sideFigures(shown, "A", shown.answer.candidate)}
+      ${second && !other.error ? sideFigures(second, "B") : nothing}
+    </div>
+    ${
+      view.other_model === view.model
+        ? html`<div class="pair patching">
+            ${switchboard(shown, sweep, "patch")}
+            <div class="introduction"><p>${t("patch_hint")}</p><p><b>${verdict(shown)}</b></p><div class="toolbar">${sweepControls(shown, sweep, change)}</div></div>
+          </div>`
+        : nothing
+    }`;
+}

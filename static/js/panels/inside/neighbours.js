@@ -1,0 +1,59 @@
+/** The token table: search it, and see what lies near a token. */
+
+import { namedLabel, plainLabel } from "../../charts/labels.js";
+import { ledger } from "../../figures/ledger.js";
+import { tableMap } from "../../figures/table-map.js";
+import { menu, problem } from "../../lib/controls.js";
+import { decimal } from "../../lib/format.js";
+import { html, nothing } from "../../lib/html.js";
+import { t } from "../../lib/page.js";
+import { figure } from "./shared.js";
+
+/** @import { Asker } from "../../lib/asker.js" */
+/** @import { Token } from "../../lib/types.js" */
+/** @import { Change } from "./shared.js" */
+/** @import { InsideView, Shown } from "./types.js" */
+
+/** @param {Shown} shown @param {Change} change @param {{vocabulary: Asker, view: InsideView}} sources */
+export function neighboursTopic(shown, change, { vocabulary, view }) {
+  const { body, answer } = vocabulary.latest ?? {};
+  const found = body?.model === shown.view.model.id ? answer : null;
+  const type = (/** @type {InputEvent & {target: HTMLInputElement}} */ event) => {
+    if (!event.isComposing) change({ search: event.target.value, token: null }, "search");
+  };
+  /** @type {[InsideView["plane"], string][]} */
+  const planes = [
+    ["near", t("plane_near")],
+    ["whole", t("plane_whole")],
+  ];
+  return html`<div class="toolbar">
+      <input type="text" maxlength="100" aria-label=${t("search")} placeholder=${t("search")} autocomplete="off"
+        autocapitalize="off" .value=${view.search} @input=${type} @compositionend=${type} />
+      <div class="examples" role="group" aria-label=${t("matches")}>
+        ${found?.matches.map(
+          (
+            /** @type {Token} */ token,
+          ) => html`<button type="button" aria-pressed=${token.id === found.token?.id}
+            @click=${() => change({ token: token.id })}>${namedLabel(token)}</button>`,
+        )}
+      </div>
+      ${menu(t("plane"), planes, view.plane, (plane) => change({ plane }))}
+    </div>
+    ${vocabulary.error ? problem(vocabulary.error.message) : nothing}
+    ${found?.token ? figures(shown, found) : html`<p class="nothing-here">${t(found ? "no_match" : "loading")}</p>`}`;
+}
+
+/** @param {Shown} shown @param {{token: Token, neighbours: (Token & {cosine: number})[], map: any}} found */
+function figures(shown, { token, neighbours, map }) {
+  const lines = neighbours.map((near) => ({
+    cells: [plainLabel(near), String(near.id), decimal(near.cosine)],
+    exact: [plainLabel(near), near.id, near.cosine],
+    bar: Math.max(0, near.cosine),
+    pick: { token: near.id },
+  }));
+  const words = { token: plainLabel(token) };
+  return html`<div class="pair wide-first">
+    ${figure(shown, t("map_title", words), tableMap([token, ...neighbours], map), t("map_hint", { width: shown.design.config.width }))}
+    ${figure(shown, t("neighbours_title", words), ledger([t("token"), t("id"), t("cosine")], lines, { most: 1 }), t("neighbours_hint"))}
+  </div>`;
+}

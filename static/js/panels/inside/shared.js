@@ -1,0 +1,95 @@
+/** What several topics of the Inside page have in common. */
+
+import "../../figures/chart-figure.js";
+import { namedLabel, plainLabel, visible } from "../../charts/labels.js";
+import { ledger } from "../../figures/ledger.js";
+import { fit } from "../../figures/parts.js";
+import { percent, range } from "../../lib/format.js";
+import { html } from "../../lib/html.js";
+import { t } from "../../lib/page.js";
+import { isEdited, toggled } from "./view.js";
+
+/** @import { Chart } from "../../figures/chart-figure.js" */
+/** @import { Model } from "../../lib/types.js" */
+/** @import { Head, InsideView, Prediction, Shown } from "./types.js" */
+/** @typedef {(change: Partial<InsideView>, gesture?: string) => void} Change */
+
+/** @param {Head} head */
+export const headName = ([layer, head]) => t("layer_head", { layer: layer + 1, head: head + 1 });
+
+/** @param {Model} model */
+export const layerNames = (model) => range(model.layers).map((n) => t("layer_short", { n: n + 1 }));
+
+/** @param {Model} model */
+export const headNames = (model) => range(model.heads).map((n) => t("head_short", { n: n + 1 }));
+
+/** @param {Pick<Shown, "answer">} shown */
+export const followedName = ({ answer }) => plainLabel(answer.prompt.tokens[answer.position]);
+
+/** @param {Shown} shown */
+export function candidateOf({ answer: { prediction, candidate } }) {
+  return prediction.candidates.find(({ id }) => id === candidate) ?? prediction.candidates[0];
+}
+
+/** Each edit in words, with the change that takes it back. @param {InsideView} view @returns {[string, Partial<InsideView>][]} */
+export function listEdits(view) {
+  /** @type {[string, Partial<InsideView>][]} */
+  const edits = [];
+  for (const key of /** @type {const} */ (["off", "patch"])) {
+    for (const head of view[key])
+      edits.push([t(`edit_${key}`, { head: headName(head) }), { [key]: toggled(view[key], head) }]);
+  }
+  for (const key of /** @type {const} */ (["off_attention", "off_feed_forward"])) {
+    for (const layer of view[key])
+      edits.push([t(`edit_${key}`, { n: layer + 1 }), { [key]: toggled(view[key], layer) }]);
+  }
+  if (!view.positions) edits.push([t("edit_positions"), { positions: true }]);
+  if (!view.mask) edits.push([t("edit_mask"), { mask: true }]);
+  return edits;
+}
+
+/** @param {Pick<Shown, "view" | "answer">} shown @param {string} title @param {Chart} chart */
+export function figure({ view, answer }, title, chart, hint = "") {
+  const text = [...answer.prompt.text];
+  const prompt =
+    (text.length > 24 ? "…" : "") + text.slice(-24).join("").split(" ").map(visible).join(" ");
+  const parts = [view.model.card.name, `“${prompt}”`, ...listEdits(view).map(([name]) => name)];
+  const caption = fit(parts.join(" · "), 480, 11);
+  return html`<chart-figure .data=${{ chart, title, hint, caption }}></chart-figure>`;
+}
+
+/** @param {Shown} shown @param {Change} change */
+export function candidateChoice({ answer }, change) {
+  return html`<div class="examples" role="group" aria-label=${t("candidate")}>
+    <span aria-hidden="true">${t("candidate")}</span>
+    ${answer.prediction.candidates.map(
+      (c) => html`<button type="button" aria-pressed=${c.id === answer.candidate}
+        @click=${() => change({ candidate: c.id })}>${namedLabel(c)} ${percent(c.probability)}</button>`,
+    )}
+  </div>`;
+}
+
+/** The bars; with edits, before and after together. @param {Prediction} prediction @param {InsideView} view @param {number} [chosen] */
+export function predictionChart({ candidates, rest }, view, chosen) {
+  const edited = isEdited(view);
+  /** @param {string} name @param {{probability: number, before: number}} shift */
+  const line = (name, { probability, before }) => {
+    const numbers = edited ? [before, probability] : [probability];
+    return {
+      cells: [name, ...numbers.map(percent)],
+      exact: [name, ...numbers],
+      bar: probability,
+      ghost: edited ? before : undefined,
+    };
+  };
+  const lines = [
+    ...candidates.map((c) => ({
+      ...line(plainLabel(c), c),
+      chosen: c.id === chosen,
+      pick: chosen === undefined ? undefined : { candidate: c.id },
+    })),
+    { ...line(t("others"), rest), faint: true },
+  ];
+  const columns = [t("token"), ...(edited ? [t("before"), t("after")] : [t("probability")])];
+  return ledger(columns, lines, { most: 1, key: edited ? t("ghost_key") : undefined });
+}

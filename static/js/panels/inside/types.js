@@ -1,0 +1,73 @@
+/**
+ * The Inside page's view, and what the server sends it; docs/api.md explains the fields.
+ *
+ * @import { Candidate, Model, Prompt } from "../../lib/types.js"
+ *
+ * @typedef {[number, number]} Head layer and head, from 0
+ *
+ * @typedef {object} InsideView
+ * @property {Model} model
+ * @property {string} prompt
+ * @property {number[]} add
+ * @property {string | null} form
+ * @property {number | null} position the token that is followed; null for the last
+ * @property {number} layer
+ * @property {number} head
+ * @property {number | null} key null for the most attended
+ * @property {number | null} candidate null for the favourite
+ * @property {number} dimension
+ * @property {string} topic
+ * @property {string} stage
+ * @property {Head[]} off
+ * @property {number[]} off_attention
+ * @property {number[]} off_feed_forward
+ * @property {boolean} positions
+ * @property {boolean} mask
+ * @property {Head[]} patch
+ * @property {boolean} sweep
+ * @property {Model} other_model
+ * @property {string | null} other_prompt null for the usual contrast
+ * @property {string} habit
+ * @property {string} search
+ * @property {number | null} token
+ * @property {"near" | "whole"} plane
+ *
+ * @typedef {object} Config
+ * @property {number} vocabulary
+ * @property {number} width
+ * @property {number} layers
+ * @property {number} heads
+ * @property {number} kv_heads
+ * @property {number} head_width
+ * @property {number} hidden
+ * @property {number} experts
+ * @property {string} norm
+ * @property {string} positions
+ * @property {boolean} gated
+ *
+ * @typedef {{name: string, title: string, text: string, shape: string, formula: string,
+ *   source: string, lesson: {number: number, title: string}}} StageText
+ * @typedef {{config: Config, stages: StageText[]}} Design
+ *
+ * @typedef {object} Flow
+ * @property {number[]} rows
+ * @property {Record<string, number[][]>} strips
+ * @property {{ribbons: number[], after_attention: number[][], output: number[][]}[]} layers
+ * @property {Record<string, number[][]>} open
+ * @property {number[][] | null} routing
+ * @property {number[][]} weights
+ * @property {number} elsewhere
+ *
+ * @typedef {{probability: number, before: number}} Shift
+ * @typedef {{candidates: (Candidate & Shift)[], rest: Shift, first_three: Shift}} Prediction
+ *
+ * @typedef {{prompt: Prompt, position: number, key: number, candidate: number,
+ *   prediction: Prediction, flow: Flow} & Record<string, any>} Answer
+ *
+ * @typedef {object} Shown all that a topic draws from
+ * @property {InsideView} view
+ * @property {Answer} answer
+ * @property {Design} design
+ */
+
+export {};

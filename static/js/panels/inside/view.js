@@ -1,0 +1,140 @@
+/** Everything on the Inside page follows from an InsideView, and that fits in an address. */
+
+import { findModel } from "../../lib/page.js";
+import { paramsOf } from "../address.js";
+import { fromParams, readingOf } from "../view.js";
+
+/** @import { Head, InsideView } from "./types.js" */
+
+export const TOPICS = [
+  "stage",
+  "lens",
+  "attribution",
+  "switches",
+  "compare",
+  "habits",
+  "surprise",
+  "neighbours",
+];
+
+/** @type {Partial<InsideView>} */
+export const NO_EDITS = {
+  off: [],
+  off_attention: [],
+  off_feed_forward: [],
+  positions: true,
+  mask: true,
+  patch: [],
+};
+
+/** Layers, heads and dimensions count from 1 in an address. @param {URLSearchParams} params @returns {InsideView} */
+export function insideViewFrom(params) {
+  const { model, prompt, add, form, position, layer, head } = fromParams(params);
+  const numbers = (/** @type {string} */ key) =>
+    (params.get(key)?.match(/\d{1,9}/g) ?? []).map(Number);
+  const below = (/** @type {string} */ key, /** @type {number} */ limit) =>
+    numbers(key).find((n) => n < limit) ?? null;
+  const layers = (/** @type {string} */ key) =>
+    [...new Set(numbers(key))].map((n) => n - 1).filter((n) => n >= 0 && n < model.layers);
+  const heads = (/** @type {string} */ key) =>
+    [...new Set(params.get(key)?.match(/[1-9]\d{0,3}\.[1-9]\d{0,3}/g))]
+      .map((pair) => /** @type {Head} */ (pair.split(".").map((n) => Number(n) - 1)))
+      .filter(([l, h]) => l < model.layers && h < model.heads);
+  return {
+    ...{ model, prompt, add, form, position, layer, head },
+    key: below("key", Infinity),
+    candidate: below("candidate", model.vocabulary),
+    dimension: Math.max(0, (below("dimension", Infinity) ?? 1) - 1),
+    topic: TOPICS.find((topic) => topic === params.get("topic")) ?? "stage",
+    stage: params.get("stage") ?? "attention",
+    off: heads("off"),
+    off_attention: layers("off_attention"),
+    off_feed_forward: layers("off_feed_forward"),
+    positions: params.get("positions") !== "0",
+    mask: params.get("mask") !== "0",
+    patch: heads("patch"),
+    sweep: params.get("sweep") === "1",
+    other_model: findModel(params.get("other_model")) ?? model,
+    other_prompt: params.get("other_prompt"),
+    habit: params.get("habit") ?? "previous_token",
+    search: params.get("search") ?? "",
+    token: below("token", model.vocabulary),
+    plane: params.get("plane") === "whole" ? "whole" : "near",
+  };
+}
+
+/** @param {InsideView} view */
+export function paramsFor(view) {
+  const heads = (/** @type {Head[]} */ pairs) =>
+    pairs.map(([l, h]) => `${l + 1}.${h + 1}`).join("-") || null;
+  const layers = (/** @type {number[]} */ list) => list.map((layer) => layer + 1).join("-") || null;
+  const { position, key, candidate, topic, stage, other_prompt, token } = view;
+  return paramsOf({
+    ...readingOf(view),
+    add: view.add.join("-") || null,
+    layer: view.layer + 1,
+    head: view.head + 1,
+    ...{ position, key, candidate, topic, stage, other_prompt, token },
+    dimension: view.dimension ? view.dimension + 1 : null,
+    off: heads(view.off),
+    off_attention: layers(view.off_attention),
+    off_feed_forward: layers(view.off_feed_forward),
+    positions: view.positions ? null : 0,
+    mask: view.mask ? null : 0,
+    patch: heads(view.patch),
+    sweep: view.sweep ? 1 : null,
+    other_model: view.other_model === view.model ? null : view.other_model.id,
+    habit: topic === "habits" ? view.habit : null,
+    search: view.search || null,
+    plane: view.plane === "whole" ? "whole" : null,
+  });
+}
+
+/** A change, with all that it makes stale. @param {InsideView} view @param {Partial<InsideView>} change @returns {InsideView} */
+export function changed(view, change) {
+  const touches = (/** @type {(keyof InsideView)[]} */ keys) =>
+    keys.some((key) => key in change && change[key] !== view[key]);
+  const newPrompt = touches(["prompt", "add", "form"]);
+  const newToken = newPrompt || touches(["position"]);
+  return {
+    ...view,
+    ...(newPrompt ? { position: null } : {}),
+    ...(newToken ? { candidate: null, token: null } : {}),
+    ...(newToken || touches(["layer", "head"]) ? { key: null } : {}),
+    ...(newToken || touches(["topic", "other_prompt"]) ? { sweep: false } : {}),
+    ...(touches(["other_model"]) ? { patch: [], sweep: false } : {}),
+    ...change,
+  };
+}
+
+/** @param {InsideView} view */
+export const otherPrompt = ({ other_prompt, other_model, model, prompt }) =>
+  other_prompt ??
+  ((other_model === model && model.card.pairs.find((pair) => pair.prompt === prompt)?.other) ||
+    prompt);
+
+/** The request fields that say what is edited. @param {InsideView} view */
+export function editsOf(view) {
+  const { off, off_attention, off_feed_forward, positions, mask, patch } = view;
+  return {
+    off,
+    off_attention,
+    off_feed_forward,
+    positions,
+    mask,
+    patch,
+    patch_from: patch.length ? otherPrompt(view) : null,
+  };
+}
+
+/** @param {InsideView} view */
+export const isEdited = (view) =>
+  !(view.positions && view.mask) ||
+  [view.off, view.off_attention, view.off_feed_forward, view.patch].some((list) => list.length);
+
+/** @template T @param {T[]} list @param {T} item */
+export const includes = (list, item) => list.some((other) => String(other) === String(item));
+
+/** The list with the item put in, or taken out. @template T @param {T[]} list @param {T} item */
+export const toggled = (list, item) =>
+  includes(list, item) ? list.filter((other) => String(other) !== String(item)) : [...list, item];

@@ -1,0 +1,19 @@
+"""Tiny models of every design."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from model.config import classic, modern
+from model.weights import fill, shapes
+
+CLASSIC, MODERN = classic(30, 12, 16, layers=2, heads=4), modern(30, 12, 16, layers=2, heads=4)
+MIXTURE = replace(MODERN, hidden=8, experts=4, experts_per_token=2)
+DENSE = [CLASSIC, MODERN, replace(CLASSIC, tied=False), replace(MODERN, head_width=6)]
+DESIGNS = [*DENSE, MIXTURE, replace(MIXTURE, renormalise_routing=False, shared_experts=1)]
+
+
+def lively_weights(config):
+    """Large enough, in gains and biases too, for every part to matter."""
+    random = np.random.default_rng(0)
+    return fill(shapes(config), lambda name, shape: 0.4 * random.standard_normal(shape, np.float32))

@@ -1,0 +1,42 @@
+"""What the Inside page says about each stage: words, shape, formula, source and lesson."""
+
+from functools import lru_cache
+from typing import Any
+
+from model.config import Config
+from model.inside.working import stages_of
+from webapp.course.lessons import all_lessons, find_lesson
+from webapp.course.markdown import render
+from webapp.language import words
+
+OVERVIEW = 15  # the lesson on the whole model, for a stage whose own lesson is not there
+
+
+@lru_cache(maxsize=16)
+def describe_stages(config: Config, language: str) -> list[dict[str, Any]]:
+    texts, designs = words("stages", language), designs_of(config)
+    described = []
+    for name in stages_of(config):
+        # An entry such as [embedding.rotary] adds to, or replaces, the stage's own fields.
+        base = texts[name] | texts.get(texts[name].get("like"), {})
+        stage = base | next((base[design] for design in designs if design in base), {})
+        lesson = find_lesson(stage["lesson"], language) or find_lesson(OVERVIEW, language)
+        lesson = lesson or all_lessons(language)[0]
+        quotes = "".join(f"```source\n{function}\n```\n" for function in stage["source"])
+        described.append(
+            {
+                "name": name,
+                "title": stage["title"],
+                "text": stage["text"],
+                "shape": stage["shape"],
+                "formula": str(render(f"$$\n{stage['formula']}\n$$", language).html),
+                "source": str(render(quotes, language).html),
+                "lesson": {"number": lesson.number, "title": lesson.title},
+            }
+        )
+    return described
+
+
+def designs_of(config: Config) -> list[str]:
+    shared = config.kv_heads < config.heads
+    return [config.norm, config.positions, *["gated"] * config.gated, *["grouped"] * shared]
