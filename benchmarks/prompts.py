@@ -2,13 +2,14 @@
 
 import json
 
-from model.loading import PRETRAINED, Model
+from model.loading import BUNDLED, PRETRAINED, Model
 from model.tokens import spell
 
 
 def sample_ids(model: Model) -> list[int]:
     """Several hundred tokens, with no start token."""
-    history = json.loads((PRETRAINED / model.id / "training.json").read_bytes())["history"]
+    author = model.id if model.id in BUNDLED else "storyteller"
+    history = json.loads((PRETRAINED / author / "training.json").read_bytes())["history"]
     return model.tokenizer.encode(" ".join(step["sample"] for step in history[8:])).ids[1:]
 
 

@@ -11,3 +11,5 @@ if __name__ == "__main__":
         for language in ("en", "zh"):
             page.goto(f"{server.lan_url}/observe?lang={language}", wait_until="networkidle")
             page.screenshot(path=f"docs/observe-{language}.png")
+            page.goto(f"{server.lan_url}/inside?lang={language}", wait_until="networkidle")
+            page.locator(".flow").screenshot(path=f"docs/inside-{language}.png")

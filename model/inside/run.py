@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -27,6 +27,7 @@ class Run:
     edits: Edits
     donor: Mapping[str, Array]  # what the edits patch in
     values: Values  # by tap name, for the names in KEPT
+    opened: dict[int, Values] = field(default_factory=dict)  # the block last looked into
 
     @cached_property
     def size(self) -> int:
@@ -41,16 +42,31 @@ class Run:
         return self.values[f"blocks.{layer}.{name}"][0]
 
     def block(self, layer: int) -> Values:
-        """Every value of one block, by its short name and with its batch axis. It is run again."""
-        seen: Values = {}
-        tap = taps.chain([self.edits.tap(self.donor), taps.record(seen)])
-        through(self.model, self.entering(layer), range(layer, layer + 1), tap)
-        return {name.split(".", 2)[2]: value for name, value in seen.items()}
+        """Every value of one block, by its short name and with its batch axis."""
+        values = self.opened.get(layer)
+        if values is None:
+            values = {}
+            tap = taps.chain([self.edits.tap(self.donor), record_block(values, layer)])
+            through(self.model, self.entering(layer), range(layer, layer + 1), tap)
+            self.opened.clear()
+            self.opened[layer] = values
+        return values
 
     def logits(self, position: int) -> Array:
         model = self.model
         x = self.entering(model.config.layers)[0, position]
         return finite(gpt.unembed(x, model.weights, model.config))
+
+
+def record_block(into: Values, layer: int) -> taps.Tap:
+    prefix = f"blocks.{layer}."
+
+    def tap(name: str, value: Array) -> Array:
+        if name.startswith(prefix):
+            into[name.removeprefix(prefix)] = value
+        return value
+
+    return tap
 
 
 def through(model: Model, x: Array, layers: range, tap: taps.Tap) -> Array:
@@ -62,31 +78,22 @@ def through(model: Model, x: Array, layers: range, tap: taps.Tap) -> Array:
     return x
 
 
-def run(model: Model, ids: Ids) -> Run:
-    return finish(Run(model, ids, UNEDITED, {}, {}), first_layer=0)
-
-
-def edited(plain: Run, edits: Edits, donor: Run | None = None) -> Run:
-    """The blocks before the first edit are not run again."""
-    lent = {f"blocks.{layer}.heads" for layer, _ in edits.patch}
-    values = {name: donor.values[name] for name in lent} if donor else {}
-    return finish(Run(plain.model, plain.ids, edits, values, dict(plain.values)), edits.first_layer)
-
-
-def finish(unfinished: Run, first_layer: int) -> Run:
-    model, ids = unfinished.model, unfinished.ids
+def complete(run: Run, first_layer: int, open_layer: int) -> Run:
+    """Fill in a run's values from one block on. The block that will be opened is kept whole."""
+    model, whole = run.model, Values()
 
     def keep(name: str, value: Array) -> Array:
         if name.rpartition(".")[2] in KEPT:
-            unfinished.values[name] = value
+            run.values[name] = value
         return value
 
-    tap = taps.chain([unfinished.edits.tap(unfinished.donor), keep])
+    tap = taps.chain([run.edits.tap(run.donor), keep, record_block(whole, open_layer)])
     if first_layer == 0:
-        gpt.embed(np.array([ids]), np.arange(len(ids)), model.weights, model.config, tap)
-    layers = range(first_layer, model.config.layers)
-    finite(through(model, unfinished.entering(first_layer), layers, tap))
-    return unfinished
+        gpt.embed(np.array([run.ids]), np.arange(len(run.ids)), model.weights, model.config, tap)
+    finite(through(model, run.entering(first_layer), range(first_layer, model.config.layers), tap))
+    if whole:
+        run.opened[open_layer] = whole
+    return run
 
 
 class Runs:
@@ -99,22 +106,27 @@ class Runs:
         self._recent: dict[tuple[Model, Ids, Edits], Run] = {}  # oldest first
         self._lock = threading.Lock()
 
-    def get(self, model: Model, ids: Ids, edits: Edits = UNEDITED) -> Run:
+    def get(self, model: Model, ids: Ids, edits: Edits = UNEDITED, open_layer: int = -1) -> Run:
         key = (model, ids, edits)
-        found = self._recent.get(key)
-        if found is None and edits == UNEDITED:
-            found = run(model, ids)
-        elif found is None:
-            edits.check(model)
-            donor = self.get(model, edits.patch_from) if edits.patch else None
-            found = edited(self.get(model, ids), edits, donor)
+        found = self._recent.get(key) or self._make(model, ids, edits, open_layer)
         with self._lock:
             self._recent.pop(key, None)
             self._recent[key] = found
+            for old in list(self._recent.values())[: -self.FEWEST]:
+                old.opened.clear()
             size = sum(kept.size for kept in self._recent.values())
             while size > self._budget and len(self._recent) > self.FEWEST:
                 size -= self._recent.pop(next(iter(self._recent))).size
         return found
+
+    def _make(self, model: Model, ids: Ids, edits: Edits, open_layer: int) -> Run:
+        if edits == UNEDITED:
+            return complete(Run(model, ids, edits, {}, {}), 0, open_layer)
+        edits.check(model)
+        lent = [f"blocks.{layer}.heads" for layer, _ in edits.patch]
+        donor = {name: self.get(model, edits.patch_from).values[name] for name in lent}
+        unchanged = dict(self.get(model, ids).values)  # the blocks before the first edit stay
+        return complete(Run(model, ids, edits, donor, unchanged), edits.first_layer, open_layer)
 
     def forget(self, model: Model) -> None:
         with self._lock:

@@ -65,7 +65,7 @@ def look_inside(body: InsideRequest, model: Model) -> Response:
 def focus_of(body: InsideRequest, model: Model, ids: Ids) -> Focus:
     runs, position = services().runs, len(ids) - 1 if body.position is None else body.position
     place = (position, body.layer, body.head, body.key, body.candidate, body.dimension)
-    plain = runs.get(model, ids)
+    plain = runs.get(model, ids, open_layer=body.layer)
     Focus(plain, plain, *place)  # refuses a place that does not exist, before an edit uses it
     if body.patch and body.patch_from is None:
         raise AppRefusal("missing", field="patch_from")
@@ -79,7 +79,7 @@ def focus_of(body: InsideRequest, model: Model, ids: Ids) -> Focus:
         patch_from=other_ids(body, model) if body.patch else (),
         patch_at=position if body.patch else 0,
     )
-    return Focus(runs.get(model, ids, edits), plain, *place)
+    return Focus(runs.get(model, ids, edits, body.layer), plain, *place)
 
 
 def other_ids(body: InsideRequest | SweepRequest, model: Model) -> Ids:

@@ -31,10 +31,16 @@ function centre(element) {
 class ChartFigure extends Drawing {
   #tableOpen = false;
   #followed = "";
+  #drawnWidth = 0;
+
+  resized() {
+    if (Math.floor(this.width) !== this.#drawnWidth) this.redraw();
+  }
 
   template() {
     const { chart, title, hint } = this.data;
-    const { width, height, body } = chart.draw(Math.floor(this.width || this.clientWidth));
+    this.#drawnWidth = Math.floor(this.width || this.getBoundingClientRect().width);
+    const { width, height, body } = chart.draw(this.#drawnWidth);
     return html`<figure>
       <figcaption>
         <h3>${title}</h3>
@@ -75,8 +81,12 @@ class ChartFigure extends Drawing {
     box.tabIndex = stop ? -1 : 0;
     const marked = this.querySelector("[data-follow]");
     const place = marked?.getAttribute("data-follow") ?? "";
-    if (place && place !== this.#followed && this.width) {
-      box.scrollLeft = Number(place) - box.clientWidth / 2;
+    if (
+      place &&
+      place !== this.#followed &&
+      Number(this.querySelector("svg")?.getAttribute("width")) > this.#drawnWidth
+    ) {
+      box.scrollLeft = Number(place) - this.#drawnWidth / 2;
       this.#followed = place;
     }
   }

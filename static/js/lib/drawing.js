@@ -12,7 +12,7 @@ export class Drawing extends HTMLElement {
   #resizes = new ResizeObserver(([{ contentRect }]) => {
     if (contentRect.width === this.#width) return;
     this.#width = contentRect.width;
-    this.redraw();
+    this.resized();
   });
 
   connectedCallback() {
@@ -59,6 +59,10 @@ export class Drawing extends HTMLElement {
   /** In pixels; 0 until the element has been laid out. */
   get width() {
     return this.#width;
+  }
+
+  resized() {
+    this.redraw();
   }
 
   redraw() {

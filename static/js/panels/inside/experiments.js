@@ -20,6 +20,8 @@ import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 /** @import { Head, Shown } from "./types.js" */
 
 const SUBLAYERS = /** @type {const} */ (["off_attention", "off_feed_forward"]);
+const NEARBY = 32; // tokens further off are listed only if their weight is NOTICED
+const NOTICED = 0.01;
 const LEAST_SCALE = 0.05; // so that changes too small to matter stay pale
 
 /** A switch for each head, shaded by the sweep if there is one. @param {Shown} shown @param {Sweep} sweep @param {"off" | "patch"} edit */
@@ -143,10 +145,17 @@ function sideFigures(side, letter, chosen) {
       chosen: i === answer.position,
     };
   });
-  const attention = tokenTiles(tiles, [t("token"), t("weight")], ["heat", "0", "1", ""]);
+  const listed = tiles.filter(
+    ({ shade }, i) => Math.abs(i - answer.position) < NEARBY || (shade ?? 0) >= NOTICED,
+  );
+  const hint =
+    listed.length < tiles.length
+      ? t("tiles_left_out", { count: tiles.length - listed.length })
+      : "";
+  const attention = tokenTiles(listed, [t("token"), t("weight")], ["heat", "0", "1", ""]);
   return html`<div>
     ${figure(side, `${letter} · ${view.model.card.name}`, predictionChart(answer.prediction, view, chosen))}
-    ${figure(side, `${letter} · ${headName([view.layer, view.head])}`, attention)}
+    ${figure(side, `${letter} · ${headName([view.layer, view.head])}`, attention, hint)}
   </div>`;
 }
 

@@ -140,6 +140,11 @@ export class Sources {
       ...question,
       show: flow ? question.show : [...question.show, "flow"],
     });
-    return { view, design, answer: { flow, ...answer } };
+    // The same tokens stay the same object, so that hundreds of chips are not drawn again.
+    const prompt =
+      this.shown && alike(readingOf, view, this.shown.view)
+        ? this.shown.answer.prompt
+        : answer.prompt;
+    return { view, design, answer: { flow, ...answer, prompt } };
   }
 }
