@@ -178,7 +178,7 @@ def test_the_lens_attribution_habits_surprise_and_neighbours(inside):
     ).click()
     assert max(i.settled().table("Attention to"), key=lambda row: row[2])[:2] == ["L4", "H2"]
 
-    losses = [row[1] for row in i.press("Where was it surprised?").table("Loss at each token")[1:]]
+    losses = [row[1] for row in i.press("What surprised it?").table("Loss at each token")[1:]]
     assert number(i.texts(".facts dd")[0]) == pytest.approx(sum(losses) / 9, abs=0.001)
     assert "白" in i.choose("Loss at each token", "白").words("What it expected after ，")
 

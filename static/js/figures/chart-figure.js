@@ -7,9 +7,10 @@ import { t } from "../lib/page.js";
 /** @import { Rows } from "../lib/export.js" */
 
 /**
- * A chart is its picture and its numbers. Parts of the picture may carry a `data-pick`.
+ * A chart is its picture and its numbers. Parts of the picture may carry a `data-pick`,
+ * or a `data-pin` that holds them to one side while the rest scrolls.
  * @typedef {object} Chart
- * @property {(width: number) => {width: number, height: number, body: unknown}} draw
+ * @property {(width: number) => {width: number, height: number, body: unknown, zoom?: number}} draw
  * @property {string[]} columns
  * @property {() => Rows} rows
  */
@@ -40,7 +41,7 @@ class ChartFigure extends Drawing {
   template() {
     const { chart, title, hint } = this.data;
     this.#drawnWidth = Math.floor(this.width || this.getBoundingClientRect().width);
-    const { width, height, body } = chart.draw(this.#drawnWidth);
+    const { width, height, body, zoom = 1 } = chart.draw(this.#drawnWidth);
     return html`<figure>
       <figcaption>
         <h3>${title}</h3>
@@ -56,8 +57,8 @@ class ChartFigure extends Drawing {
         </details>
         ${hint ? html`<p class="hint">${hint}</p>` : nothing}
       </figcaption>
-      <div class="canvas" role="group" aria-label=${title}>
-        <svg width=${width} height=${height} viewBox="0 0 ${width} ${height}" @click=${this.#click} @keydown=${this.#key}>${body}</svg>
+      <div class="canvas" role="group" aria-label=${title} @scroll=${this.#pin}>
+        <svg width=${Math.round(width * zoom)} height=${Math.round(height * zoom)} viewBox="0 0 ${width} ${height}" @click=${this.#click} @keydown=${this.#key}>${body}</svg>
       </div>
       ${this.#tableOpen ? html`<number-table open .data=${{ title: t("as_table"), columns: chart.columns, rows: chart.rows }}></number-table>` : nothing}
     </figure>`;
@@ -81,13 +82,23 @@ class ChartFigure extends Drawing {
     box.tabIndex = stop ? -1 : 0;
     const marked = this.querySelector("[data-follow]");
     const place = marked?.getAttribute("data-follow") ?? "";
-    if (
-      place &&
-      place !== this.#followed &&
-      Number(this.querySelector("svg")?.getAttribute("width")) > this.#drawnWidth
-    ) {
+    if (place && place !== this.#followed && this.#overflow) {
       box.scrollLeft = Number(place) - this.#drawnWidth / 2;
       this.#followed = place;
+    }
+    this.#pin();
+  }
+
+  get #overflow() {
+    return Math.max(0, Number(this.querySelector("svg")?.getAttribute("width")) - this.#drawnWidth);
+  }
+
+  #pin() {
+    for (const part of /** @type {NodeListOf<SVGElement>} */ (
+      this.querySelectorAll("[data-pin]")
+    )) {
+      const scrolled = this.#overflow && (this.querySelector(".canvas")?.scrollLeft ?? 0);
+      part.style.translate = `${scrolled - (part.dataset.pin === "right" ? this.#overflow : 0)}px`;
     }
   }
 

@@ -1,6 +1,5 @@
 /** The marks that the flow picture is drawn with: strips, ribbons and the like, in lanes. */
 
-import { shortWeight } from "../lib/format.js";
 import { nothing, svg } from "../lib/html.js";
 import { Cells, peak, text } from "./parts.js";
 
@@ -82,7 +81,7 @@ export class Pen {
   /** @param {number} x @param {number[]} weights */
   weightLabels(x, weights) {
     return weights.map((w, lane) =>
-      w < 0.02 ? nothing : text(x, this.y(lane), shortWeight(w), "tiny strong haloed"),
+      w < 0.02 ? nothing : text(x, this.y(lane), w.toFixed(2), "tiny strong haloed"),
     );
   }
 

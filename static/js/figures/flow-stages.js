@@ -6,7 +6,7 @@ import { heat } from "../lib/heat.js";
 import { nothing, svg } from "../lib/html.js";
 import { t } from "../lib/page.js";
 import { STRIP, TOP } from "./flow-pen.js";
-import { box, fit, hit, text } from "./parts.js";
+import { box, fit, hit, text, textWidth } from "./parts.js";
 
 /** @import { Answer, Config, Flow, InsideView } from "../panels/inside/types.js" */
 /** @import { Column } from "./flow-layout.js" */
@@ -49,8 +49,9 @@ export const PAINTERS = {
         position === answer.position ? "query strong" : position > answer.position ? "soft" : "";
       const gap = lane > 0 && position > flow.rows[lane - 1] + 1;
       const token = answer.prompt.tokens[position];
-      const size = token.kind === "special" ? "number" : "large";
-      return svg`${text(x + width - 8, y, fit(plainLabel(token), width - 8, size === "large" ? 16 : 13), `${size} end ${style}`)}
+      const name = plainLabel(token);
+      const large = token.kind !== "special" && textWidth(name, 16) < width - 8;
+      return svg`${text(x + width - 8, y, large ? name : fit(name, width - 6, 13), `${large ? "large" : "number"} end ${style}`)}
         ${gap ? text(x + width - 14, (y + pen.y(lane - 1)) / 2, "⋮", "small middle") : nothing}`;
     }),
 

@@ -7,7 +7,7 @@ import { t } from "../lib/page.js";
 import { flowColumns } from "./flow-layout.js";
 import { Pen, PITCH, TOP } from "./flow-pen.js";
 import { PAINTERS, TARGETS } from "./flow-stages.js";
-import { box, hit, legend, text, textWidth } from "./parts.js";
+import { box, hit, legend, text, textWidth, wrap } from "./parts.js";
 
 /** @import { Answer, Flow, InsideView, StageText } from "../panels/inside/types.js" */
 /** @import { Chart } from "./chart-figure.js" */
@@ -16,7 +16,9 @@ import { box, hit, legend, text, textWidth } from "./parts.js";
 
 const TITLES = 15; // the blocks' names; the stages' are under them
 const NAMES = 47;
-const FOOT = 48;
+const LINE = 15;
+const SMALLEST_ZOOM = 0.82; // a picture that would be smaller than this scrolls instead
+const PINS_BARS = 700; // the narrowest frame with room for both ends
 
 /**
  * @param {Omit<Scene, "pen">} given @param {StageText[]} stages
@@ -28,25 +30,53 @@ export function flowChart(given, stages) {
   /** @param {number} available */
   function draw(available) {
     const { columns, width } = flowColumns(config, view.layer, available);
+    const zoom = available < SMALLEST_ZOOM * width ? 1 : Math.min(1, available / width);
+    const visible = available / zoom;
     const pen = new Pen(flow.rows.length, flow.rows.indexOf(answer.position));
     const scene = { ...given, pen };
     const at = Object.fromEntries(columns.map((column) => [column.name, column]));
     const opened = view.topic === "stage" ? at[view.stage] : null;
     const [left, right] = [at.attention_norm.x, at.output.x + at.output.width];
     const tall = pen.bottom + 10;
+    const middle = columns.slice(1, -1);
+    const wash = (/** @type {number} */ end) =>
+      box(2, pen.y(pen.followed) - PITCH / 2, end, PITCH, "chosen-wash", 8);
+    const controls = (/** @type {Column} */ column) => [
+      heading(scene, column, stages, tall),
+      TARGETS[column.name]?.(scene, column) ?? nothing,
+    ];
+    /** The tokens and the bars stay in sight while the layers scroll between them. */
+    const end = (
+      /** @type {Column} */ column,
+      /** @type {string | null} */ side,
+      /** @type {unknown} */ under,
+    ) =>
+      svg`<g data-pin=${side ?? nothing}>
+        ${box(column.x - 1, 0, column.width + 1, tall + 8, "backdrop")} ${under}
+        ${opened === column ? marker(column, tall) : nothing}
+        ${PAINTERS[column.name](scene, column)} ${controls(column)}
+      </g>`;
 
-    const painted = columns.map((column) => PAINTERS[column.name](scene, column));
-    const body = svg`${box(left, 0, right - left, tall, "open-block", 10)}
-      ${box(2, pen.y(pen.followed) - PITCH / 2, at.logits.x - 6, PITCH, "chosen-wash", 8)}
-      ${opened ? marker(opened, tall) : nothing}
-      <g data-follow=${Math.round((opened ?? at.attention).x + (opened ?? at.attention).width / 2)}>${painted}</g>
+    const followed = opened ?? at.attention;
+    const painted = middle.map((column) => PAINTERS[column.name](scene, column));
+    const notes = wrap(
+      `${visible < width - 1 ? t("flow_scrolls") : ""}${keyText(scene)}`,
+      visible - 8,
+      11,
+    );
+    const body = svg`${box(left, 0, right - left, tall, "open-block", 10)} ${wash(at.logits.x - 6)}
+      ${opened && middle.includes(opened) ? marker(opened, tall) : nothing}
+      <g data-follow=${Math.round(followed.x + followed.width / 2 - (visible < PINS_BARS ? at.tokens.width / 2 : 0))}>${painted}</g>
       ${pen.cells.draw()}
       ${pen.bypass(left + 5, at.after_attention.x + 11)} ${pen.bypass(at.feed_forward_norm.x + 3, at.output.x + 11)}
-      ${columns.map((column) => heading(scene, column, stages, tall))}
-      ${headChoice(scene, left, right)}
-      ${columns.map((column) => TARGETS[column.name]?.(scene, column) ?? nothing)}
-      ${key(scene, tall + 20)}`;
-    return { width: Math.max(width, available), height: tall + FOOT, body };
+      ${middle.map(controls)} ${headChoice(scene, left, right)}
+      ${end(at.probabilities, visible < PINS_BARS ? null : "right", nothing)}
+      ${end(at.tokens, "left", wash(at.tokens.width + 6))}
+      <g data-pin="left">
+        ${legend(4, tall + 20, "signed", "−", "+")}
+        ${notes.map((line, i) => text(4, tall + 37 + LINE * i, line, "small"))}
+      </g>`;
+    return { width: Math.max(width, visible), height: tall + 34 + LINE * notes.length, body, zoom };
   }
   return {
     draw,
@@ -116,24 +146,14 @@ function headChoice(
     ${range(config.heads).map(pill)}`;
 }
 
-/** @param {Scene} scene @param {number} y */
-function key({ flow, answer, config }, y) {
-  const shown = flow.strips.embedding[0].length;
+/** @param {Scene} scene */
+function keyText({ flow, answer, config }) {
+  const strips = t("flow_strips", { shown: flow.strips.embedding[0].length, width: config.width });
   const hidden = answer.prompt.tokens.length - flow.rows.length;
   const elsewhere = hidden
     ? t("flow_hidden", { count: hidden, share: percent(flow.elsewhere) })
     : "";
-  return [
-    legend(
-      4,
-      y,
-      "signed",
-      "−",
-      "+",
-      `${t("flow_strips", { shown, width: config.width })}\u2003${elsewhere}`,
-    ),
-    text(4, y + 16, t("flow_ribbons"), "small"),
-  ];
+  return `${strips} ${t("flow_ribbons")} ${elsewhere}`;
 }
 
 /** @param {Flow} flow @param {Answer} answer @param {InsideView} view */

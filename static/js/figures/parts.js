@@ -24,6 +24,16 @@ export function fit(text, width, size = 12) {
   return `${letters.join("")}…`;
 }
 
+/** Break a text into lines, at spaces or between Chinese characters. @param {string} text @param {number} width */
+export function wrap(text, width, size = 12) {
+  const lines = [""];
+  for (const word of text.match(/[!-~’]+ *|.[，。：；）]? */gu) ?? []) {
+    if (textWidth(lines[lines.length - 1] + word, size) > width) lines.push("");
+    lines[lines.length - 1] += word;
+  }
+  return lines;
+}
+
 /** @param {number} x @param {number} y its middle @param {string} words @param {string} style classes */
 export const text = (x, y, words, style = "", fill = "") =>
   svg`<text x=${x} y=${y} class=${style} style=${fill ? `fill: ${fill}` : nothing}>${words}</text>`;

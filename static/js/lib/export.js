@@ -23,7 +23,7 @@ function element(name, attributes, text = "") {
 /** A copy that needs no style sheet, and holds nothing but the picture. @param {Element} source */
 function standalone(source) {
   const own = [...source.attributes].filter(
-    ({ name }) => !/^(class|role|tabindex|aria-|data-)/.test(name),
+    ({ name }) => !/^(class|style|role|tabindex|aria-|data-)/.test(name),
   );
   const computed = getComputedStyle(source);
   const styles = source.children.length && source.tagName === "g" ? [] : STYLES;
@@ -42,8 +42,8 @@ function standalone(source) {
 /** @param {SVGSVGElement} chart @param {string} title @param {string} caption */
 export function asSvg(chart, title, caption) {
   const page = getComputedStyle(document.body);
-  const width = Math.max(chart.width.baseVal.value, 480) + 2 * MARGIN;
-  const height = chart.height.baseVal.value + HEADING + 2 * MARGIN;
+  const width = Math.max(Math.ceil(chart.viewBox.baseVal.width), 480) + 2 * MARGIN;
+  const height = chart.viewBox.baseVal.height + HEADING + 2 * MARGIN;
   const words = { x: MARGIN, fill: page.color, "font-family": page.fontFamily };
   const body = element("g", { transform: `translate(${MARGIN} ${MARGIN + HEADING})` });
   body.append(...[...chart.children].filter((child) => !child.matches(".hit")).map(standalone));
