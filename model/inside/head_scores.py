@@ -9,7 +9,7 @@ import numpy as np
 from model.inside.run import Run
 
 Pairs = Iterator[tuple[int, int]]  # query, key
-LINE_ENDS = tuple(mark.encode() for mark in "，。\n")
+LINE_ENDS = tuple(mark.encode() for mark in "，。,.\n")
 
 
 def previous_token(run: Run) -> Pairs:
@@ -39,7 +39,7 @@ def after_same_token(run: Run) -> Pairs:
 
 
 def line_above(run: Run, ahead: int = 0) -> Pairs:
-    """The same place in the line before, in lines that end in ，, 。 or a line break."""
+    """The same place in the line before, in lines that end in a comma, a full stop or a break."""
     lines = lines_of(run)
     for above, line in pairwise(lines):
         yield from zip(line, above[ahead:], strict=False)
@@ -51,10 +51,11 @@ def above_next(run: Run) -> Pairs:
 
 
 def lines_of(run: Run) -> Sequence[list[int]]:
-    tokenizer, lines = run.model.tokenizer, [list[int]()]
+    tokenizer, lines, text = run.model.tokenizer, [list[int]()], b""
     for t in range(tokenizer.opens_text(run.ids[0]), len(run.ids)):
         lines[-1].append(t)
-        if tokenizer.pieces[run.ids[t]].endswith(LINE_ENDS):
+        text += tokenizer.pieces[run.ids[t]]  # a mark may take several tokens
+        if text.endswith(LINE_ENDS):
             lines.append([])
     return lines
 

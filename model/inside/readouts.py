@@ -44,10 +44,14 @@ def attribution(run: Run, position: int, candidate: int) -> dict[str, Any]:
 
     With the final norm's divisor held at its real value, the rest is linear: so the parts sum to
     the logit. These are direct effects; a head may also matter through what later layers read.
+    Softmax ignores what all logits have in common, so that is set apart, as "shared".
     """
     config, weights = run.model.config, run.model.weights
-    column, norm = gpt.output_head(weights, config)[:, candidate], weights["final_norm"]
+    head, norm = gpt.output_head(weights, config), weights["final_norm"]
+    average = head @ np.full(config.vocabulary, 1 / config.vocabulary, np.float32)  # [C]
+    column = head[:, candidate] - average
     x, direction = run.entering(config.layers)[0, position], column * norm["gain"]
+    shared = gpt.norm(x, norm, config) @ average
     if config.norm == "layer":
         x, direction = x - x.mean(), direction - direction.mean()
     direction = direction / np.sqrt(np.mean(x * x) + config.norm_epsilon)  # [C]
@@ -61,6 +65,7 @@ def attribution(run: Run, position: int, candidate: int) -> dict[str, Any]:
         if "bias" in w["mix"] and layer not in run.edits.off_attention:
             biases += float(w["mix"]["bias"] @ direction)
     parts = {
+        "shared": shared,
         "token": run.values["tokens"][0, position] @ direction,
         "position": run.values["positions"][position] @ direction
         if "positions" in weights

@@ -62,7 +62,7 @@ def test_switching_off_the_couplet_head_takes_the_directions_from_86_to_2(inside
     rows = [i.numbers_after("Before and after", direction, 2) for direction in "东南西"]
     assert [round(sum(column)) for column in zip(*rows, strict=True)] == [86, 2]
     expect(i.figure("Before and after")).to_contain_text("86.4% before, 2.1% after")
-    assert "40.1% → 1.2%" in i.words("The way of")
+    assert "40.1% → 1.2%" in i.words("The path of")
 
     shared = inside(topic="switches")
     assert shared.numbers_after("Before and after", "东", 1) == [40.1]
@@ -94,7 +94,7 @@ def test_the_picture_draws_the_real_attention_and_follows_the_choices(inside, po
         (1, 3, 7, "Follow 白"),
     ]:
         if choice:
-            i.choose("The way of", choice)
+            i.choose("The path of", choice)
         weights = observe(poet, COUPLET, position=position).attention[layer, head]
         ribbons = i.page.locator(".ribbon:not(.mean)").evaluate_all(
             "all => all.map(r => +r.dataset.weight)"
@@ -199,7 +199,45 @@ def test_two_prompts_or_models_side_by_side_and_a_patched_head(inside):
     i.page.locator(".topic").get_by_role("button", name="Storyteller").click()
     i.page.get_by_role("textbox", name="Prompt B").fill("Once upon a")
     assert i.settled().numbers_after("B · Storyteller", "␣time", 1) == [99.5]
-    expect(i.page.locator(".edits button")).to_have_count(0)
+    expect(i.page.locator(".edits button:not(.quiet)")).to_have_count(0)
+
+
+def test_a_patch_keeps_its_source_when_the_prompt_changes(inside):
+    i = inside(topic="compare", patch="4.2")
+    source = i.page.get_by_role("textbox", name="Prompt B").input_value()
+    i.box.fill("白日依山尽，黄河入")
+    expect(i.settled().page.get_by_role("textbox", name="Prompt B")).to_have_value(source)
+
+
+def test_a_slow_answer_shows_that_it_is_coming_and_can_be_cancelled(inside):
+    i, held = inside(topic="switches"), []
+    i.page.route("**/api/inside?*", lambda route: held.append(route), times=1)
+    i.page.get_by_role("switch", name="Causal mask").click()
+    expect(i.page.locator(".working progress")).to_be_in_viewport()
+    expect(i.press("Cancel").page.locator(".edits")).to_contain_text("Nothing is switched off")
+    held[0].continue_()
+
+
+def test_the_focus_stays_with_what_was_chosen(inside):
+    i = inside(prompt=QUIET_NIGHT, topic="lens")
+    picture = i.figure("The path of")
+    picture.get_by_role("button", name="Follow 低").press("Enter")
+    expect(
+        i.settled().figure("The path of").get_by_role("button", name="Follow 低")
+    ).to_be_focused()
+    picture.get_by_role("button", name="Open layer 2").press("Enter")
+    expect(i.settled().page.locator(".flow [data-pick]:focus")).to_have_count(1)
+
+
+@pytest.mark.parametrize("width", [360, 1024])
+def test_a_narrow_picture_keeps_its_tokens_in_sight(inside, width):
+    i = inside(
+        {"viewport": {"width": width, "height": 2000}}, model="storyteller", prompt=DOBBLE, layer=6
+    )
+    for name in ["Follow ␣home", *["ob 86.3%"] * (width > 360)]:
+        expect(i.figure("The path of").get_by_role("button", name=name)).to_be_in_viewport(
+            ratio=0.9
+        )
 
 
 def test_a_long_sweep_shows_progress_and_can_be_cancelled(inside):
@@ -207,7 +245,7 @@ def test_a_long_sweep_shows_progress_and_can_be_cancelled(inside):
     i.page.route("**/inside/sweep*", lambda route: None)  # never answered
     i.button("Try every head").click()
     expect(i.page.locator(".toolbar")).to_contain_text("0 / 48")
-    expect(i.press("Cancel").page.locator("progress")).to_have_count(0)
+    expect(i.press("Cancel").page.locator(".toolbar progress")).to_have_count(0)
     i.page.unroute_all(behavior="ignoreErrors")
     assert all(
         row[2] is not None
@@ -218,14 +256,17 @@ def test_a_long_sweep_shows_progress_and_can_be_cancelled(inside):
 
 def test_exports_stand_alone_and_keep_text_as_text(inside):
     i = inside(model="storyteller", prompt=f"=1 {MARKUP}", topic="surprise", off="1.1")
-    for title in ("The way of", "Loss at each token"):
+    for title in ("The path of", "Loss at each token"):
         picture = ElementTree.fromstring(i.export(title, "SVG"))
         tags = {element.tag.rpartition("}")[2] for element in picture.iter()}
         assert tags <= {"svg", "g", "rect", "text", "path", "circle"}
         texts = [element.text or "" for element in picture.findall(".//{*}text")]
         assert texts[0].startswith(title)
         assert "Storyteller" in texts[1]
-        assert "alert(1)>” · Layer 1, head 1 off" in texts[1]
+        caption = "".join(texts[1:4])
+        assert all(
+            part in caption for part in (f"“=1 {MARKUP}”", "position", "Layer 1, head 1 off")
+        )
         assert any("nats" in text or "Strips" in text for text in texts)
         assert all(element.get("fill") for element in picture.findall(".//{*}text"))
         png = i.export(title, "PNG")

@@ -8,8 +8,10 @@ from model.inside.readouts import lens
 from model.inside.run import Runs
 from model.inside.sweep import every_head
 from model.inside.vocabulary import Vocabulary
+from model.loading import PRETRAINED
 from model.ops import softmax
 from model.prompt import read_prompt
+from model.refusal import read_toml
 from tests.texts import COUPLET, DOBBLE, GIRL, QUIET_NIGHT
 
 RUNS = Runs()
@@ -49,6 +51,14 @@ def test_the_rhyme_head_and_that_patching_it_carries_the_rhyme(poet):
     plain, other = run(poet, QUIET_NIGHT), run(poet, QUIET_NIGHT.replace("霜", "尘"))
     patched = every_head(plain, len(plain.ids) - 1, id_of(poet, "人"), other)
     assert [(layer + 1, head + 1) for layer, head, p in patched if p > 0.01] == [(3, 2)]
+
+
+def test_each_pair_on_a_card_names_the_head_whose_patch_matters_most(model):
+    for pair in read_toml(PRETRAINED / model.id / "card.toml")["pairs"]:
+        plain, other = run(model, pair["prompt"]), run(model, pair["other"])
+        swept = every_head(plain, len(plain.ids) - 1, plain.logits(-1).argmax(), other)
+        layer, head, _ = min(swept, key=lambda found: found[2])
+        assert (layer + 1, head + 1) == (pair["layer"], pair["head"])
 
 
 def test_the_copying_heads(storyteller):

@@ -101,6 +101,7 @@ def test_every_step_of_every_stage_adds_up_to_the_real_value(focus):
 def test_the_parts_of_a_logit_sum_to_it(focus):
     parts = readouts.attribution(focus.run, focus.position, focus.candidate)
     close(parts["sum"], focus.logits[focus.candidate])
+    close(parts["shared"], focus.logits.mean())
     assert all(parts["heads"][head] == 0 for head in focus.run.edits.off)
 
 
@@ -186,6 +187,11 @@ def test_head_scores_are_mean_weights_on_the_keys_that_they_name(poet):
         assert scores[name]["cases"] == len(weights)
         close(scores[name]["scores"][2, 1], np.mean(weights))
     assert all(habit["scores"] is None for habit in head_scores(Runs().get(poet, (1,))).values())
+
+
+def test_a_line_ends_at_a_mark_of_several_bytes(storyteller):
+    run = Runs().get(storyteller, read_prompt(storyteller, "江水，明月").ids)
+    assert head_scores(run)["line_above"]["cases"] > 0
 
 
 def test_search_puts_the_whole_word_first(storyteller):

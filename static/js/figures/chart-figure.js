@@ -1,10 +1,10 @@
 import "../charts/number-table.js";
 import { Drawing } from "../lib/drawing.js";
-import { asCsv, asJson, asPng, asSvg, save } from "../lib/export.js";
 import { html, nothing } from "../lib/html.js";
 import { t } from "../lib/page.js";
+import { asCsv, asJson, asPng, asSvg, save } from "./export.js";
 
-/** @import { Rows } from "../lib/export.js" */
+/** @import { Rows } from "./export.js" */
 
 /**
  * A chart is its picture and its numbers. Parts of the picture may carry a `data-pick`,
@@ -33,6 +33,8 @@ class ChartFigure extends Drawing {
   #tableOpen = false;
   #followed = "";
   #drawnWidth = 0;
+  /** The pick last chosen by key. Its element may come to stand for another, or vanish. */
+  #picked = "";
 
   resized() {
     if (Math.floor(this.width) !== this.#drawnWidth) this.redraw();
@@ -56,9 +58,10 @@ class ChartFigure extends Drawing {
           </div>
         </details>
         ${hint ? html`<p class="hint">${hint}</p>` : nothing}
+        ${width * zoom > this.#drawnWidth + 8 ? html`<p class="hint">${t("flow_scrolls")}</p>` : nothing}
       </figcaption>
       <div class="canvas" role="group" aria-label=${title} @scroll=${this.#pin}>
-        <svg width=${Math.round(width * zoom)} height=${Math.round(height * zoom)} viewBox="0 0 ${width} ${height}" @click=${this.#click} @keydown=${this.#key}>${body}</svg>
+        <svg role="group" width=${Math.round(width * zoom)} height=${Math.round(height * zoom)} viewBox="0 0 ${width} ${height}" @click=${this.#click} @keydown=${this.#key}>${body}</svg>
       </div>
       ${this.#tableOpen ? html`<number-table open .data=${{ title: t("as_table"), columns: chart.columns, rows: chart.rows }}></number-table>` : nothing}
     </figure>`;
@@ -78,6 +81,7 @@ class ChartFigure extends Drawing {
     for (const pick of this.querySelectorAll("[data-pick][tabindex='0']"))
       pick.setAttribute("tabindex", "-1");
     stop?.setAttribute("tabindex", "0");
+    this.#keepFocus(picks, stop);
     const box = /** @type {HTMLElement} */ (this.querySelector(".canvas"));
     box.tabIndex = stop ? -1 : 0;
     const marked = this.querySelector("[data-follow]");
@@ -87,6 +91,15 @@ class ChartFigure extends Drawing {
       this.#followed = place;
     }
     this.#pin();
+  }
+
+  /** @param {SVGElement[]} picks @param {SVGElement | undefined} stop */
+  #keepFocus(picks, stop) {
+    const focused = document.activeElement;
+    if (!this.#picked || (focused !== document.body && !this.contains(focused))) return;
+    const target = picks.find((pick) => pick.dataset.pick === this.#picked) ?? stop;
+    this.#picked = "";
+    target?.focus({ preventScroll: true });
   }
 
   get #overflow() {
@@ -113,6 +126,7 @@ class ChartFigure extends Drawing {
     const arrow = ARROWS[event.key];
     if (event.altKey || !(arrow || event.key === "Enter" || event.key === " ")) return;
     event.preventDefault();
+    this.#picked = (!arrow && /** @type {SVGElement} */ (event.target).dataset.pick) || "";
     if (!arrow) return this.#click(event);
     const [x, y] = centre(/** @type {Element} */ (event.target));
     const ahead = this.#picks
@@ -149,21 +163,37 @@ class ChartFigure extends Drawing {
 
   /** @param {string} format */
   async #export(format) {
-    const { chart, title, caption } = this.data;
+    const { chart, title, caption, hint } = this.data;
     const svg = () =>
-      asSvg(/** @type {SVGSVGElement} */ (this.querySelector("svg")), title, caption);
+      asSvg(
+        /** @type {SVGSVGElement} */ (this.querySelector("svg")),
+        title,
+        hint ? [caption, hint] : [caption],
+      );
     /** @type {Record<string, () => Blob | Promise<Blob>>} */
     const makers = {
       SVG: svg,
       PNG: () => asPng(svg()),
       CSV: () => asCsv([chart.columns, ...chart.rows()]),
       JSON: () =>
-        asJson({ title, caption, link: location.href, columns: chart.columns, rows: chart.rows() }),
+        asJson({
+          title,
+          caption,
+          note: hint,
+          link: location.href,
+          columns: chart.columns,
+          rows: chart.rows(),
+        }),
     };
     this.#closeMenu();
     const name = title.replace(/[^\p{L}\p{N}]+/gu, "-").replace(/^-|-$/g, "");
     save(await makers[format](), `${name.slice(0, 60)}.${format.toLowerCase()}`);
   }
 }
+
+addEventListener("pointerdown", ({ target }) => {
+  const menu = document.querySelector(".export[open]");
+  if (target instanceof Node && !menu?.contains(target)) menu?.removeAttribute("open");
+});
 
 customElements.define("chart-figure", ChartFigure);

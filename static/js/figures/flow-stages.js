@@ -116,7 +116,7 @@ export const PAINTERS = {
     return [
       pen.threads(x, right, flow.weights),
       pen.ribbons(x, right, weights, silent ? "silent" : ""),
-      pen.weightLabels(x + 5, weights),
+      pen.weightLabels(x + 1, weights),
     ];
   },
 
@@ -153,7 +153,7 @@ export const PAINTERS = {
   ],
 
   logits(scene, { x, width }) {
-    const [from, left, right] = [scene.pen.y(scene.pen.followed), x - 14, x + width - 42];
+    const [from, left, right] = [scene.pen.y(scene.pen.followed), x - 14, x + width - 50];
     return scene.answer.prediction.candidates.map(({ id, logit }, i) => {
       const [y, middle] = [barY(scene, i), (left + right) / 2];
       const chosen = id === scene.answer.candidate;

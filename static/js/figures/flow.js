@@ -52,18 +52,14 @@ export function flowChart(given, stages) {
       /** @type {unknown} */ under,
     ) =>
       svg`<g data-pin=${side ?? nothing}>
-        ${box(column.x - 1, 0, column.width + 1, tall + 8, "backdrop")} ${under}
+        ${box(column.x - 1, 0, column.width + 3, tall + 8, "backdrop")} ${under}
         ${opened === column ? marker(column, tall) : nothing}
         ${PAINTERS[column.name](scene, column)} ${controls(column)}
       </g>`;
 
     const followed = opened ?? at.attention;
     const painted = middle.map((column) => PAINTERS[column.name](scene, column));
-    const notes = wrap(
-      `${visible < width - 1 ? t("flow_scrolls") : ""}${keyText(scene)}`,
-      visible - 8,
-      11,
-    );
+    const notes = wrap(keyText(scene), visible - 8, 11);
     const body = svg`${box(left, 0, right - left, tall, "open-block", 10)} ${wash(at.logits.x - 6)}
       ${opened && middle.includes(opened) ? marker(opened, tall) : nothing}
       <g data-follow=${Math.round(followed.x + followed.width / 2 - (visible < PINS_BARS ? at.tokens.width / 2 : 0))}>${painted}</g>
@@ -139,6 +135,7 @@ function headChoice(
     const chosen = head === view.head;
     return svg`${box(x, TITLES - 10, pitch - 1, 20, off ? "edited-tab" : chosen ? "query" : "pill", 5)}
       ${pitch > 13 ? text(x + pitch / 2 - 0.5, TITLES, String(head + 1), `tiny middle ${chosen && !off ? "reversed" : ""}`) : nothing}
+      ${off && chosen ? box(x - 1, TITLES - 11, pitch + 1, 22, "ring", 6) : nothing}
       ${off ? svg`<path class="cross" d="M${x + 2} ${TITLES + 8}l${pitch - 5} -16" />` : nothing}
       ${hit([x, TITLES - 11, pitch, 22], t("layer_head", { layer: view.layer + 1, head: head + 1 }), { head }, chosen)}`;
   };
@@ -159,7 +156,7 @@ function keyText({ flow, answer, config }) {
 /** @param {Flow} flow @param {Answer} answer @param {InsideView} view */
 function numbers(flow, answer, view) {
   /** @type {[string, number[][]][]} */
-  const named = Object.entries(flow.strips);
+  const named = Object.entries(flow.strips).filter(([name]) => name !== "final_norm");
   flow.layers.forEach(({ ribbons, ...strips }, layer) => {
     const weights = { mean_attention: ribbons.map((weight) => [weight]) };
     const open =
@@ -173,6 +170,7 @@ function numbers(flow, answer, view) {
       named.push([`${t("block_n", { n: layer + 1 })} ${name}`, vectors]);
     }
   });
+  named.push(["final_norm", flow.strips.final_norm]);
   const lanes = named.flatMap(([name, vectors]) =>
     vectors.map((values, lane) => [
       name,

@@ -5,7 +5,7 @@ import { heat, signed } from "../lib/heat.js";
 import { nothing, svg } from "../lib/html.js";
 import { box, fit, hit, legend, text, textWidth } from "./parts.js";
 
-/** @import { Rows } from "../lib/export.js" */
+/** @import { Rows } from "./export.js" */
 /** @import { Chart } from "./chart-figure.js" */
 
 /**

@@ -3,7 +3,7 @@
 import { nothing, svg } from "../lib/html.js";
 import { box, fit, hit, text, textWidth } from "./parts.js";
 
-/** @import { Rows } from "../lib/export.js" */
+/** @import { Rows } from "./export.js" */
 /** @import { Chart } from "./chart-figure.js" */
 
 /**

@@ -20,7 +20,7 @@ import { notes } from "./notes.js";
 /** @import { InsideView, Shown } from "./inside/types.js" */
 
 const SLOW_MS = 500;
-const TOPIC_IN_SIGHT_PX = 260;
+const TOPIC_IN_SIGHT_PX = 360;
 
 /** @type {Record<string, (shown: Shown, change: Change, sources: any) => unknown>} */
 const DRAW_TOPIC = {
@@ -50,6 +50,8 @@ class InsidePanel extends HTMLElement {
   #sources = new Sources(() => this.#draw());
   #missingModel = "";
   #slowTimer = 0;
+  /** @type {InsideView | null} the last view that was shown whole, which Cancel goes back to */
+  #settled = null;
   #flow = remembering();
   #topic = remembering();
 
@@ -121,11 +123,12 @@ class InsidePanel extends HTMLElement {
   }
 
   #draw() {
-    const { busy, behind, error, shown } = this.#sources;
+    const { busy, waiting: slow, error, shown } = this.#sources;
     this.ariaBusy = String(busy);
     this.classList.toggle("failed", error !== null);
     clearTimeout(this.#slowTimer);
-    if (behind) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
+    if (!slow && !error) this.#settled = this.#view;
+    if (slow) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
     else this.classList.remove("slow");
     const waiting = html`<div class="waiting">${error ? nothing : t("loading")}</div>`;
     render(
@@ -136,6 +139,10 @@ class InsidePanel extends HTMLElement {
         <section class="column topic result" @choose=${(/** @type {CustomEvent} */ { detail }) => this.#choose(detail)}>
           ${shown ? this.#answer(shown) : nothing}
         </section>
+      </div>
+      <div class="working" role="status">
+        <label>${t("loading")} <progress></progress></label>
+        ${button(t("cancel"), "secondary", () => this.#change(this.#settled ?? {}), this.#settled !== null)}
       </div>`,
       this,
       { host: this },
@@ -177,8 +184,8 @@ class InsidePanel extends HTMLElement {
       ${notes(prompt, view, (model) => this.#switchTo(model))}
       <div class="edits" role="group" aria-label=${t("edits")}>
         ${edits.map(([name, undo]) => html`<button type="button" aria-label="${t("undo")}: ${name}" @click=${() => this.#change(undo)}>${name} ✕</button>`)}
-        ${edits.length ? button(t("reset_edits"), "quiet", () => this.#change(NO_EDITS)) : html`<span>${t("unedited")}</span>`}
-        <span class="still-waiting">${t("still_waiting")}</span>
+        ${edits.length ? nothing : html`<span>${t("unedited")}</span>`}
+        ${button(t("reset_edits"), "quiet", () => this.#change(NO_EDITS), edits.length > 0)}
       </div>
     </section>`;
   }

@@ -10,6 +10,7 @@ import { percent, shortWeight, change as withSign } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
 import { findModel, t } from "../../lib/page.js";
 import { modelSwitch } from "../model-switch.js";
+import { notes } from "../notes.js";
 import { candidateOf, figure, headName, headNames, layerNames, predictionChart } from "./shared.js";
 import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 
@@ -22,7 +23,10 @@ import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 const SUBLAYERS = /** @type {const} */ (["off_attention", "off_feed_forward"]);
 const NEARBY = 32; // tokens further off are listed only if their weight is NOTICED
 const NOTICED = 0.01;
-const LEAST_SCALE = 0.05; // so that changes too small to matter stay pale
+const LEAST_SCALE = 0.02; // so that changes too small to matter stay pale
+
+/** @param {Shown["view"]} view */
+const swept = (view) => view.sweep === view.topic;
 
 /** A switch for each head, shaded by the sweep if there is one. @param {Shown} shown @param {Sweep} sweep @param {"off" | "patch"} edit */
 function switchboard(shown, sweep, edit) {
@@ -31,6 +35,7 @@ function switchboard(shown, sweep, edit) {
     LEAST_SCALE,
     peak([1e-9, ...[...sweep.results.values()].map(({ change }) => change)]),
   );
+  const places = most < 0.1 ? 1 : 0;
   /** @type {(layer: number, column: number) => Cell} */
   function cell(layer, column) {
     const sublayer = SUBLAYERS[column - view.model.heads];
@@ -52,7 +57,7 @@ function switchboard(shown, sweep, edit) {
     const crossed = includes(view[edit], head);
     const state = edit === "patch" ? (crossed ? "B" : "A") : t(crossed ? "off" : "on");
     const points = found
-      ? `${withSign(100 * found.change, 0)}${crossed ? ` ${state}` : ""}`
+      ? `${withSign(100 * found.change, places)}${crossed ? ` ${state}` : ""}`
       : state;
     const name =
       t(`edit_${edit}`, { head: headName(head) }) +
@@ -67,7 +72,7 @@ function switchboard(shown, sweep, edit) {
       exact: [found?.probability ?? null, found?.change ?? null],
     };
   }
-  const [low, high] = [-most, most].map((end) => withSign(100 * end, 0));
+  const [low, high] = [-most, most].map((end) => withSign(100 * end, places));
   const candidate = plainLabel(candidateOf(shown));
   const chart = grid({
     rows: layerNames(view.model),
@@ -76,7 +81,7 @@ function switchboard(shown, sweep, edit) {
       ...(edit === "off" ? [t("attention_short"), t("ffn_short")] : []),
     ],
     table: [t("layer"), t("part"), t("probability"), t("change")],
-    key: view.sweep ? { scale: "signed", low, high, remark: t("points_of", { candidate }) } : null,
+    key: swept(view) ? { scale: "signed", low, high, remark: t("points_of", { candidate }) } : null,
     tall: 32,
     cell,
   });
@@ -84,15 +89,15 @@ function switchboard(shown, sweep, edit) {
     shown,
     t(`board_${edit}`),
     chart,
-    t(view.sweep ? `swept_${edit}` : `board_${edit}_hint`, { candidate }),
+    t(swept(view) ? `swept_${edit}` : `board_${edit}_hint`, { candidate }),
   );
 }
 
 /** @param {Shown} shown @param {Sweep} sweep @param {Change} change */
 function sweepControls({ view }, sweep, change) {
   const total = view.model.layers * view.model.heads;
-  const name = t(sweep.busy ? "cancel" : view.sweep ? "sweep_clear" : "sweep");
-  return html`${button(name, view.sweep ? "secondary" : "primary", () => change({ sweep: !view.sweep }))}
+  const name = t(sweep.busy ? "cancel" : swept(view) ? "sweep_clear" : "sweep");
+  return html`${button(name, swept(view) ? "secondary" : "primary", () => change({ sweep: swept(view) ? null : view.topic }))}
     ${sweep.busy ? html`<label class="choice"><progress max=${total} value=${sweep.results.size}></progress> ${sweep.results.size} / ${total}</label>` : nothing}
     ${sweep.error ? problem(sweep.error) : nothing}`;
 }
@@ -194,7 +199,7 @@ export function compareTopic(shown, change, { sweep, other, view }) {
       <div class="asking">
         ${modelSwitch(view.other_model, (other_model) => change({ other_model }))}
         <prompt-box .data=${box} @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => change({ other_prompt: detail }, "typing")}></prompt-box>
-        ${other.error ? problem(other.error.message) : nothing}
+        ${other.error ? problem(other.error.message) : answer ? notes(answer.prompt, { add: [] }, (other_model) => change({ other_model })) : nothing}
       </div>
       ${sideFigures(shown, "A", shown.answer.candidate)}
       ${second && !other.error ? sideFigures(second, "B") : nothing}

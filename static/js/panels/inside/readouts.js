@@ -42,7 +42,7 @@ export function lensTopic(shown, change) {
       const { probability } = best[r][c];
       const text = plainLabel(best[r][c]);
       const pick = { position: positions[c], layer: Math.max(0, r - 1) };
-      const chosen = positions[c] === answer.position && r === rows.length - 1;
+      const chosen = positions[c] === answer.position && r === view.layer + 1;
       return {
         shade: probability,
         text,
@@ -104,7 +104,10 @@ export function attributionTopic(shown, change) {
   const lines = [
     ...Object.entries(totals)
       .filter(([name, value]) => value || name === "heads")
-      .map(([name, value]) => ({ ...line(t(`part_${name}`), value), bar: value })),
+      .map(([name, value]) => ({
+        ...line(t(`part_${name}`), value),
+        bar: name === "shared" ? undefined : value,
+      })),
     { ...line(t("sum"), sum), total: true },
     { ...line(t("then_logit"), candidate.logit), total: true },
   ];

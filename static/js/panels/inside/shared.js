@@ -3,16 +3,17 @@
 import "../../figures/chart-figure.js";
 import { namedLabel, plainLabel, visible } from "../../charts/labels.js";
 import { ledger } from "../../figures/ledger.js";
-import { fit } from "../../figures/parts.js";
 import { percent, range } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
 import { t } from "../../lib/page.js";
-import { isEdited, toggled } from "./view.js";
+import { isEdited, otherPrompt, toggled } from "./view.js";
 
 /** @import { Chart } from "../../figures/chart-figure.js" */
 /** @import { Model } from "../../lib/types.js" */
 /** @import { Head, InsideView, Prediction, Shown } from "./types.js" */
 /** @typedef {(change: Partial<InsideView>, gesture?: string) => void} Change */
+
+const QUOTED = 120; // characters
 
 /** @param {Head} head */
 export const headName = ([layer, head]) => t("layer_head", { layer: layer + 1, head: head + 1 });
@@ -48,15 +49,34 @@ export function listEdits(view) {
   return edits;
 }
 
-/** @param {Pick<Shown, "view" | "answer">} shown @param {string} title @param {Chart} chart */
-export function figure({ view, answer }, title, chart, hint = "") {
-  const text = [...answer.prompt.text];
-  const prompt =
-    (text.length > 24 ? "…" : "") + text.slice(-24).join("").split(" ").map(visible).join(" ");
-  const parts = [view.model.card.name, `“${prompt}”`, ...listEdits(view).map(([name]) => name)];
-  const caption = fit(parts.join(" · "), 480, 11);
-  return html`<chart-figure .data=${{ chart, title, hint, caption }}></chart-figure>`;
+/** A prompt as one line, or the end of a long one. @param {string} prompt */
+function quoted(prompt) {
+  const letters = [...prompt];
+  const end = letters.slice(-QUOTED).join("").split(" ").map(visible).join(" ");
+  return `“${letters.length > QUOTED ? "…" : ""}${end}”`;
 }
+
+/** All that an exported chart needs to say about where it came from. @param {Pick<Shown, "view" | "answer">} shown */
+function captionOf(shown) {
+  const { view, answer } = shown;
+  const at = (/** @type {number} */ position) => ({
+    token: plainLabel(answer.prompt.tokens[position]),
+    position,
+  });
+  const place = [headName([view.layer, view.head]), t("caption_key", at(answer.key))];
+  return [
+    view.model.card.name,
+    quoted(answer.prompt.text),
+    t("caption_token", at(answer.position)),
+    ...(view.topic === "stage" ? place : []),
+    ...listEdits(view).map(([name]) => name),
+    ...(view.patch.length || view.topic === "compare" ? [`B: ${quoted(otherPrompt(view))}`] : []),
+  ].join(" · ");
+}
+
+/** @param {Pick<Shown, "view" | "answer">} shown @param {string} title @param {Chart} chart */
+export const figure = (shown, title, chart, hint = "") =>
+  html`<chart-figure .data=${{ chart, title, hint, caption: captionOf(shown) }}></chart-figure>`;
 
 /** @param {Shown} shown @param {Change} change */
 export function candidateChoice({ answer }, change) {

@@ -76,6 +76,11 @@ export class Sources {
     return [this.#answers, this.sweep, this.other, this.vocabulary].some((source) => source.busy);
   }
 
+  /** Is anything on its way that has no progress bar of its own? */
+  get waiting() {
+    return this.behind || this.other.busy || this.vocabulary.busy;
+  }
+
   /** Is the main answer still on its way? */
   get behind() {
     return this.#answers.busy;
@@ -85,7 +90,7 @@ export class Sources {
   want(view) {
     const same = this.#wanted && !this.error && alike(questionOf, view, this.#wanted);
     this.#wanted = view;
-    if (!view.sweep) this.sweep.want(null);
+    if (view.sweep !== view.topic) this.sweep.want(null);
     if (!same) this.#answers.ask(view);
     else if (!this.behind) this.#settle(view);
   }
@@ -100,7 +105,7 @@ export class Sources {
     this.shown = { ...this.shown, view: { ...view, stage } };
     const { model, other_model, topic, position, search, plane } = view;
     const patch_from = topic === "compare" ? otherPrompt(view) : null;
-    const sweeping = view.sweep && (topic === "switches" || topic === "compare");
+    const sweeping = view.sweep === topic && (topic === "switches" || topic === "compare");
     this.sweep.want(
       sweeping ? { ...readingOf(view), position, candidate: answer.candidate, patch_from } : null,
     );

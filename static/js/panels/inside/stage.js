@@ -24,17 +24,23 @@ export function stageTopic(shown, change) {
   const lead =
     name === "tokens" ? idsFigure(shown) : name === "attention" ? matrixFigure(shown) : null;
   const steps = /** @type {any[]} */ (answer.working);
+  const onward = () => {
+    change(after ? { stage: after.name } : { topic: "switches" });
+    if (!after)
+      /** @type {HTMLElement} */ (document.querySelector(".topics [aria-pressed=true]")).focus();
+  };
   return html`<div class="stage">
     <div class="about-stage">
       <nav class="tour" aria-label=${t("tour")}>
         ${button(t("previous"), "secondary", () => change({ stage: before.name }), Boolean(before))}
         <span>${at + 1} / ${design.stages.length}</span>
-        ${button(t(after ? "next" : "tour_end"), "primary", () => change(after ? { stage: after.name } : { topic: "switches" }))}
+        ${button(t(after ? "next" : "tour_end"), "primary", onward)}
       </nav>
       <div aria-live="polite">
         <h2>${title}</h2>
         <p>${opening}${rest.map((part) => [token, part])}</p>
       </div>
+      ${name === "attention" && !view.mask ? html`<p class="note">${t("mask_is_lifted")}</p>` : nothing}
       <div class="formula" .innerHTML=${formula}></div>
       <p class="shape">${t("shape")} <code>${shapeOf(shape, shown)}</code></p>
       ${steps.some(({ kind }) => kind === "vectors") ? dimensionField(shown, change) : nothing}
@@ -52,9 +58,9 @@ export function stageTopic(shown, change) {
 
 /** "H T D" becomes "[H, T, D] = [4, 10, 64]". @param {string} letters @param {Shown} shown */
 function shapeOf(letters, { answer, design: { config } }) {
-  const { width: C, heads: H, head_width: D, hidden: F, experts: E, vocabulary: V } = config;
+  const { width: C, heads: H, head_width: D, vocabulary: V } = config;
   /** @type {Record<string, number>} */
-  const sizes = { T: answer.prompt.tokens.length, C, H, D, F, E, V };
+  const sizes = { T: answer.prompt.tokens.length, C, H, D, V };
   const names = letters.split(" ");
   return `[${names.join(", ")}] = [${names.map((name) => sizes[name]).join(", ")}]`;
 }
@@ -91,10 +97,12 @@ function matrixFigure(shown) {
   const { view, answer } = shown;
   const { rows, weights } = answer.flow;
   const names = rows.map((position) => plainLabel(answer.prompt.tokens[position]));
+  const total = answer.prompt.tokens.length;
+  const gaps = rows.length < total;
   const chart = grid({
-    rows: names,
+    rows: gaps ? names.map((name, r) => `${rows[r]} ${name}`) : names,
     columns: names,
-    table: [t("query"), t("key"), t("weight")],
+    table: [t("query"), t("key"), t("query_position"), t("key_position"), t("weight")],
     key: { scale: "heat", low: "0", high: "1" },
     narrowest: 26,
     tall: 24,
@@ -105,11 +113,16 @@ function matrixFigure(shown) {
         shade: masked ? null : w,
         text: masked ? "" : shortWeight(w),
         name: `${names[r]} → ${names[c]} ${masked ? t("masked") : weight(w)}`,
-        exact: [masked ? null : w],
+        exact: [rows[r], rows[c], masked ? null : w],
         chosen: rows[r] === answer.position && rows[c] === answer.key,
         pick: { position: rows[r], key: rows[c] },
       };
     },
   });
-  return figure(shown, headName([view.layer, view.head]), chart, t("matrix_pick"));
+  return figure(
+    shown,
+    headName([view.layer, view.head]),
+    chart,
+    `${t("matrix_pick")} ${gaps ? t("matrix_gaps", { count: rows.length, total }) : ""}`,
+  );
 }

@@ -9,6 +9,8 @@ export class Sweep {
   /** @type {AbortController | null} */
   #stream = null;
   #asked = "null";
+  /** @type {Map<string, Sweep["results"]>} by request, so that coming back costs nothing */
+  #finished = new Map();
   error = "";
 
   /** @param {() => void} onChange */
@@ -24,11 +26,12 @@ export class Sweep {
   async want(request) {
     if (JSON.stringify(request) === this.#asked) return;
     this.#stream?.abort();
-    const stream = request && new AbortController();
+    const known = this.#finished.get(JSON.stringify(request));
+    const stream = request && !known ? new AbortController() : null;
     [this.#asked, this.#stream, this.results, this.error] = [
       JSON.stringify(request),
       stream,
-      new Map(),
+      known ?? new Map(),
       "",
     ];
     if (!request || !stream) return;
@@ -37,6 +40,7 @@ export class Sweep {
         this.results = new Map(this.results);
         for (const line of lines)
           if (!line.done) this.results.set(`${line.layer},${line.head}`, line);
+        if (lines.at(-1)?.done) this.#finished.set(this.#asked, this.results);
         this.onChange();
       });
     } catch (error) {

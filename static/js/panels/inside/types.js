@@ -24,7 +24,7 @@
  * @property {boolean} positions
  * @property {boolean} mask
  * @property {Head[]} patch
- * @property {boolean} sweep
+ * @property {string | null} sweep the topic in which every head is tried
  * @property {Model} other_model
  * @property {string | null} other_prompt null for the usual contrast
  * @property {string} habit

@@ -27,9 +27,19 @@ export const NO_EDITS = {
   patch: [],
 };
 
+/** With no prompt given, open on an example that the model's best-known head decides. @param {URLSearchParams} params */
+function withShowpiece(params) {
+  const { examples, heads } = fromParams(params).model.card;
+  const example = examples.find(
+    ({ layer, head }) => layer && layer === heads[0]?.layer && head === heads[0].head,
+  );
+  if (!example || params.has("prompt")) return params;
+  return paramsOf({ ...example, ...Object.fromEntries(params) });
+}
+
 /** Layers, heads and dimensions count from 1 in an address. @param {URLSearchParams} params @returns {InsideView} */
 export function insideViewFrom(params) {
-  const { model, prompt, add, form, position, layer, head } = fromParams(params);
+  const { model, prompt, add, form, position, layer, head } = fromParams(withShowpiece(params));
   const numbers = (/** @type {string} */ key) =>
     (params.get(key)?.match(/\d{1,9}/g) ?? []).map(Number);
   const below = (/** @type {string} */ key, /** @type {number} */ limit) =>
@@ -53,7 +63,7 @@ export function insideViewFrom(params) {
     positions: params.get("positions") !== "0",
     mask: params.get("mask") !== "0",
     patch: heads("patch"),
-    sweep: params.get("sweep") === "1",
+    sweep: params.get("sweep") === "1" ? params.get("topic") : null,
     other_model: findModel(params.get("other_model")) ?? model,
     other_prompt: params.get("other_prompt"),
     habit: params.get("habit") ?? "previous_token",
@@ -82,7 +92,7 @@ export function paramsFor(view) {
     positions: view.positions ? null : 0,
     mask: view.mask ? null : 0,
     patch: heads(view.patch),
-    sweep: view.sweep ? 1 : null,
+    sweep: view.sweep === topic ? 1 : null,
     other_model: view.other_model === view.model ? null : view.other_model.id,
     habit: topic === "habits" ? view.habit : null,
     search: view.search || null,
@@ -96,15 +106,19 @@ export function changed(view, change) {
     keys.some((key) => key in change && change[key] !== view[key]);
   const newPrompt = touches(["prompt", "add", "form"]);
   const newToken = newPrompt || touches(["position"]);
-  return {
+  const next = {
     ...view,
     ...(newPrompt ? { position: null } : {}),
-    ...(newToken ? { candidate: null, token: null } : {}),
+    ...(newToken ? { candidate: null, token: null, search: "" } : {}),
     ...(newToken || touches(["layer", "head"]) ? { key: null } : {}),
-    ...(newToken || touches(["topic", "other_prompt"]) ? { sweep: false } : {}),
-    ...(touches(["other_model"]) ? { patch: [], sweep: false } : {}),
+    ...(newToken || touches(["other_prompt"]) ? { sweep: null } : {}),
+    ...(touches(["other_model"]) ? { patch: [], sweep: null } : {}),
     ...change,
   };
+  // Left open, B would follow A, and a patch would come from the prompt that it goes into.
+  return next.patch.length
+    ? { ...next, other_prompt: next.other_prompt ?? otherPrompt(view) }
+    : next;
 }
 
 /** @param {InsideView} view */

@@ -1,8 +1,11 @@
 /** A chart as a file: its picture as SVG or PNG, its numbers as CSV or JSON. */
 
+import { wrap } from "./parts.js";
+
 const NAMESPACE = "http://www.w3.org/2000/svg";
 const MARGIN = 16;
-const HEADING = 46;
+const TITLE = 28;
+const LINE = 15;
 const SHARPNESS = 2;
 const STYLES = [
   ...["fill", "fill-opacity", "stroke", "stroke-width", "stroke-opacity", "stroke-dasharray"],
@@ -39,19 +42,23 @@ function standalone(source) {
   return copy;
 }
 
-/** @param {SVGSVGElement} chart @param {string} title @param {string} caption */
-export function asSvg(chart, title, caption) {
+/** @param {SVGSVGElement} chart @param {string} title @param {string[]} captions */
+export function asSvg(chart, title, captions) {
   const page = getComputedStyle(document.body);
   const width = Math.max(Math.ceil(chart.viewBox.baseVal.width), 480) + 2 * MARGIN;
-  const height = chart.viewBox.baseVal.height + HEADING + 2 * MARGIN;
+  const lines = captions.flatMap((caption) => wrap(caption, width - 2 * MARGIN, 11));
+  const heading = TITLE + LINE * lines.length + 6;
+  const height = chart.viewBox.baseVal.height + heading + 2 * MARGIN;
   const words = { x: MARGIN, fill: page.color, "font-family": page.fontFamily };
-  const body = element("g", { transform: `translate(${MARGIN} ${MARGIN + HEADING})` });
+  const body = element("g", { transform: `translate(${MARGIN} ${MARGIN + heading})` });
   body.append(...[...chart.children].filter((child) => !child.matches(".hit")).map(standalone));
   const whole = element("svg", { width, height, viewBox: `0 0 ${width} ${height}` });
   whole.append(
     element("rect", { width, height, fill: page.getPropertyValue("--surface") }),
     element("text", { ...words, y: MARGIN + 14, "font-size": 15, "font-weight": 600 }, title),
-    element("text", { ...words, y: MARGIN + 33, "font-size": 11 }, caption),
+    ...lines.map((line, i) =>
+      element("text", { ...words, y: MARGIN + TITLE + 5 + LINE * i, "font-size": 11 }, line),
+    ),
     body,
   );
   return new Blob([new XMLSerializer().serializeToString(whole)], { type: "image/svg+xml" });
