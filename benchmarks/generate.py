@@ -20,8 +20,10 @@ import psutil
 from model.draft import Draft
 from model.formats.checkpoint import float32_bytes
 from model.generate import generate
+from model.gpt import output_head
 from model.loading import BUNDLED, PRETRAINED, Model, load_model
 from model.sampling import Sampler
+from model.weights import flatten
 from scripts.serving import GLASSGPT, serving
 from webapp.cores import Cores, threads_for
 
@@ -34,6 +36,17 @@ Writer = Callable[[int], int]  # seed -> tokens written
 def in_python(model: Model, cores: Cores, seed: int) -> int:
     with cores.lent_to(model):
         return len(list(generate(Draft(model, PROMPT), Sampler(0.8, 40), seed, TOKENS)))
+
+
+def products_alone(model: Model, cores: Cores, seed: int) -> int:
+    """A ceiling: one vector through each matrix, which reads every weight from memory once."""
+    matrices = [w for w in flatten(model.weights["blocks"]).values() if w.ndim == 2]
+    matrices.append(output_head(model.weights, model.config))
+    pairs = [(np.ones(len(matrix), np.float32), matrix) for matrix in matrices]
+    with cores.lent_to(model):
+        for vector, matrix in pairs * TOKENS:
+            vector @ matrix
+    return TOKENS
 
 
 def over_http(port: int, model: str, seed: int) -> int:
@@ -93,6 +106,7 @@ def measure(source: str, cores: Cores) -> None:
     with serving([*GLASSGPT, "--model", source]) as server:
         writers: dict[str, Writer] = {
             "Python": partial(in_python, model, cores),
+            "products alone": partial(products_alone, model, cores),
             "HTTP": partial(over_http, server.port, model.id),
         }
         if find_spec("transformers"):
