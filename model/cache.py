@@ -19,6 +19,9 @@ class BlockCache:
 
     def extend(self, keys: Array, values: Array) -> tuple[Array, Array]:
         """Add the new tokens' keys and values, and return those of all tokens."""
+        if self.keys is None or self.values is None:
+            self.keys, self.values, self.length = keys, values, keys.shape[2]
+            return keys, values
         self.keys = append(self.keys, self.length, keys)
         self.values = append(self.values, self.length, values)
         self.length += keys.shape[2]
@@ -31,10 +34,8 @@ class BlockCache:
         return BlockCache(self.keys[:, :, :count], self.values[:, :, :count], count)
 
 
-def append(store: Array | None, length: int, new: Array) -> Array:
+def append(store: Array, length: int, new: Array) -> Array:
     """`new` after the first `length` tokens of `store`, which is replaced if it is too small."""
-    if store is None:
-        return new
     batch, heads, count, width = new.shape
     if length + count > store.shape[2]:
         larger = np.empty((batch, heads, length + count + SPARE, width), new.dtype)

@@ -12,6 +12,7 @@ from model import ops
 from model.cache import BlockCache, Cache, empty_cache
 from model.config import Config
 from model.ops import Array
+from model.tape import value_of
 from model.taps import Tap, untouched, within
 from model.weights import Weights
 
@@ -116,17 +117,17 @@ def mixture(x: Array, w: Weights, config: Config, tap: Tap) -> Array:
     liking = tap("router", ops.softmax(ops.linear(x, **w["router"])))  # [B, T, E]
     shares = ops.keep_largest(liking, config.experts_per_token)
     if config.renormalise_routing:
-        shares = shares / shares.sum(axis=-1, keepdims=True)
+        shares = ops.renormalise(shares)
     shares = tap("routing", shares)
 
-    y = np.zeros_like(x)
+    y = x * 0
     for e, expert in enumerate(w["experts"]):
-        sent = shares[..., e] != 0  # [B, T]: an expert works only on the tokens sent to it
+        sent = value_of(shares)[..., e] != 0  # [B, T]: an expert works only on its own tokens
         if sent.any():
             answer = feed_forward(x[sent], expert, config, within(tap, f"experts.{e}"))
-            y[sent] += shares[sent, e, None] * answer
+            y = ops.add_to_some(y, sent, answer * shares[sent, e, None])
     for e, expert in enumerate(w["shared_experts"]):
-        y += feed_forward(x, expert, config, within(tap, f"shared_experts.{e}"))
+        y = y + feed_forward(x, expert, config, within(tap, f"shared_experts.{e}"))
     return tap("feed_forward_output", y)
 
 

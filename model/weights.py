@@ -106,9 +106,12 @@ def is_large(config: Config) -> bool:
 
 def allocate(config: Config) -> Weights:
     """Unfilled weights, side by side in one block of memory, which is the quickest to read."""
-    tree = shapes(config)
-    free = np.empty(count_parameters(tree) + 16, np.float32)
-    free = free[-free.ctypes.data % 64 // 4 :]  # start on a cache line
+    block = np.empty(count_parameters(shapes(config)) + 16, np.float32)
+    return carve(block[-block.ctypes.data % 64 // 4 :], config)  # from the start of a cache line
+
+
+def carve(free: Array, config: Config) -> Weights:
+    """The model's arrays, as views of one long vector."""
 
     def take(name: str, shape: Shape) -> Array:
         nonlocal free
@@ -117,7 +120,7 @@ def allocate(config: Config) -> Weights:
         by_column = name == "tokens" and config.tied and not is_large(config)
         return taken.reshape(shape, order="F" if by_column else "C")
 
-    return fill(tree, take)
+    return fill(shapes(config), take)
 
 
 def random_weights(config: Config, seed: int) -> Weights:

@@ -1,0 +1,1 @@
+"""Training, through the same forward pass that everything else uses."""

@@ -1,0 +1,43 @@
+"""What training makes small."""
+
+import numpy as np
+
+from model.ops import Array, softmax
+from model.tape import derivative_of, taped
+
+IGNORED = -1  # a target that does not count
+
+
+@taped
+def cross_entropy(logits: Array, targets: Array) -> Array:
+    """The mean of -log(the probability of the right token): [B, T, V] and [B, T] -> a number."""
+    shifted = logits - logits.max(axis=-1, keepdims=True)
+    right = np.take_along_axis(shifted, targets[..., None], axis=-1)[..., 0]
+    losses = np.log(np.exp(shifted, out=shifted).sum(axis=-1)) - right
+    return losses[targets != IGNORED].mean()
+
+
+@derivative_of(cross_entropy)
+def cross_entropy_derivative(dy: Array, y: Array, logits: Array, targets: Array) -> tuple[Array]:
+    """The probabilities, less 1 for the right token."""
+    counted, dlogits = targets != IGNORED, softmax(logits)
+    dlogits[(*counted.nonzero(), targets[counted])] -= 1
+    dlogits *= (dy / int(counted.sum()) * counted)[..., None]
+    return (dlogits,)
+
+
+@taped
+def imbalance(liking: Array, sent: Array) -> Array:
+    """Smallest when a router uses its experts equally: [B, T, E] each -> a number.
+
+    It sums each expert's share of the tokens times the router's mean liking for it.
+    """
+    return liking.shape[-1] * liking.mean(axis=(0, 1)) @ sent.mean(axis=(0, 1), dtype=liking.dtype)
+
+
+@derivative_of(imbalance)
+def imbalance_derivative(dy: Array, y: Array, liking: Array, sent: Array) -> tuple[Array]:
+    """Only the liking has one: which experts are chosen changes in jumps."""
+    batch, tokens, experts = liking.shape
+    load = sent.mean(axis=(0, 1), dtype=liking.dtype)  # [E]
+    return (np.broadcast_to(dy * experts * load / (batch * tokens), liking.shape),)
