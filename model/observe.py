@@ -11,7 +11,7 @@ from model.prompt import Prompt, read_prompt
 from model.refusal import Refusal
 from model.sampling import largest
 from model.tokens import Token, describe
-from model.trace import Heads, Tracer
+from model.trace import Heads, Tracer, check_position
 
 Scope = Literal["all", "han"]
 
@@ -45,10 +45,8 @@ def observe(
     """The likeliest next tokens and every head's attention, at the last token or at `position`."""
     if isinstance(prompt, str):
         prompt = read_prompt(model, prompt)
-    last = len(prompt.tokens) - 1
-    position = last if position is None else position
-    if not 0 <= position <= last:
-        raise Refusal("position_out_of_range", position=position, last=last)
+    position = len(prompt.tokens) - 1 if position is None else position
+    check_position(position, len(prompt.tokens))
     allowed = ids_in_scope(model, scope)
 
     ids = prompt.ids[: position + 1]  # later tokens are masked, so they need not be run

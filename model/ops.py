@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
+from model.tape import Array as Array
 from model.tape import derivative_of, sum_to, taped
 
-Array = np.ndarray[Any, np.dtype[Any]]
 Gradients = tuple[Array, ...]
 
 GELU_SLOPE, GELU_CUBE = math.sqrt(2 / math.pi), 0.044715

@@ -43,8 +43,6 @@ class Sampler:
 
 def penalise(logits: Array, seen: Sequence[int], penalty: float) -> Array:
     """Make each token that the text already holds less likely, however often it occurs."""
-    if penalty == 1:
-        return logits
     logits, ids = logits.copy(), list(seen)
     logits[ids] = np.where(logits[ids] > 0, logits[ids] / penalty, logits[ids] * penalty)
     return logits

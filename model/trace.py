@@ -75,6 +75,11 @@ def shared_start(a: Ids, b: Ids) -> int:
     return next((i for i, (x, y) in pairs if x != y), min(len(a), len(b)))
 
 
+def check_position(position: int, tokens: int) -> None:
+    if not 0 <= position < tokens:
+        raise Refusal("position_out_of_range", position=position, last=tokens - 1)
+
+
 def check_layer(model: Model, layer: int) -> None:
     if not 0 <= layer < model.config.layers:
         raise Refusal("layer_out_of_range", layer=layer, last=model.config.layers - 1)
@@ -124,8 +129,6 @@ class Tracer:
         with self._lock:
             recent = [*(old for old in self._recent if old is not trace), trace][-self.MOST :]
             size = sum(trace.size for trace in recent)
-            while (
-                size > self._budget and len(recent) > 1
-            ):  # a large model's one trace may exceed it
+            while size > self._budget and len(recent) > 1:  # the newest always stays
                 size -= recent.pop(0).size
             self._recent = recent

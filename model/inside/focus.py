@@ -7,10 +7,9 @@ from typing import Any
 from model.inside.run import Run, Values
 from model.ops import Array
 from model.prompt import check_ids
-from model.refusal import Refusal
 from model.sampling import largest
 from model.tokens import Token, describe
-from model.trace import check_heads
+from model.trace import check_heads, check_position
 from model.weights import Weights
 
 ROWS = 10  # tokens in a picture
@@ -29,10 +28,8 @@ class Focus:
     dimension: int = 0  # the one number of each vector that is followed
 
     def __post_init__(self) -> None:
-        last = len(self.run.ids) - 1
         for position in (self.position, self.chosen_key or 0):
-            if not 0 <= position <= last:
-                raise Refusal("position_out_of_range", position=position, last=last)
+            check_position(position, len(self.run.ids))
         check_heads(self.run.model, [(self.layer, self.head)])
         check_ids([self.chosen_candidate or 0], self.run.model.config.vocabulary)
 

@@ -8,6 +8,7 @@ from model import gpt
 from model.inside.focus import Focus
 from model.inside.run import Run
 from model.ops import Array, softmax
+from model.training.losses import token_losses
 
 AT_ONCE = 64  # positions whose logits are in memory together
 
@@ -84,9 +85,7 @@ def losses(run: Run) -> Array:
     stream, found = run.entering(model.config.layers)[0, :-1], [np.zeros(0, np.float32)]
     for at in range(0, len(targets), AT_ONCE):
         logits = gpt.unembed(stream[at : at + AT_ONCE], model.weights, model.config)
-        logits -= logits.max(axis=-1, keepdims=True)
-        wanted = logits[np.arange(len(logits)), targets[at : at + AT_ONCE]]
-        found.append(np.log(np.exp(logits, out=logits).sum(axis=-1)) - wanted)
+        found.append(token_losses(logits, targets[at : at + AT_ONCE]))
     return np.concatenate(found)
 
 

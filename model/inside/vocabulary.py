@@ -42,10 +42,11 @@ class Vocabulary:
         """[V]: 1 for a row that points the same way as this token's, 0 for one at right angles."""
         return self.table @ self.table[id] / (self.lengths * self.lengths[id])
 
-    def neighbours(self, id: int, count: int) -> list[int]:
-        return [other for other in largest(self.cosines(id), count + 1).tolist() if other != id][
-            :count
-        ]
+    def neighbours(self, id: int, count: int) -> dict[int, np.float32]:
+        """The nearest other tokens and their cosines, nearest first."""
+        cosines = self.cosines(id)
+        others = [other for other in largest(cosines, count + 1).tolist() if other != id]
+        return {other: cosines[other] for other in others[:count]}
 
     def directions(self, ids: Array | list[int]) -> Array:
         return self.table[ids] / self.lengths[ids, None]

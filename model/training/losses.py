@@ -8,13 +8,17 @@ from model.tape import derivative_of, taped
 IGNORED = -1  # a target that does not count
 
 
-@taped
-def cross_entropy(logits: Array, targets: Array) -> Array:
-    """The mean of -log(the probability of the right token): [B, T, V] and [B, T] -> a number."""
+def token_losses(logits: Array, targets: Array) -> Array:
+    """-log(the probability of the right token): [..., V] and [...] -> [...] nats."""
     shifted = logits - logits.max(axis=-1, keepdims=True)
     right = np.take_along_axis(shifted, targets[..., None], axis=-1)[..., 0]
-    losses = np.log(np.exp(shifted, out=shifted).sum(axis=-1)) - right
-    return losses[targets != IGNORED].mean()
+    return np.log(np.exp(shifted, out=shifted).sum(axis=-1)) - right
+
+
+@taped
+def cross_entropy(logits: Array, targets: Array) -> Array:
+    """The mean loss of the targets that count: [B, T, V] and [B, T] -> a number."""
+    return token_losses(logits, targets)[targets != IGNORED].mean()
 
 
 @derivative_of(cross_entropy)

@@ -10,10 +10,33 @@ def link(path="/observe", **view):
     return f"{path}#{urlencode(view)}"
 
 
-class Panel:
+class Page:
+    """Any panel."""
+
     def __init__(self, page):
         self.page = page
         self.box = page.locator("prompt-box textarea")
+        self.problem = page.locator("main .problem")
+
+    def settled(self):
+        self.page.wait_for_selector("main > :last-child:defined > *", state="attached")
+        expect(self.page.locator("main [aria-busy=true]")).to_have_count(0)
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+        return self.settled()
+
+    def texts(self, selector):
+        return [text.strip() for text in self.page.locator(selector).all_text_contents()]
+
+
+class Panel(Page):
+    def __init__(self, page):
+        super().__init__(page)
         self.chips = page.locator(".chip")
         self.bars = page.locator("button.bar")
         self.notes = page.locator(".notes")
@@ -29,9 +52,6 @@ class Panel:
     def enter(self, text):
         self.box.fill(text)
         return self.settled()
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
 
     def head(self, layer, head):
         """Counted from 1."""
@@ -87,27 +107,3 @@ class Panel:
             self.page.evaluate("document.documentElement.scrollWidth")
             > self.page.viewport_size["width"]
         )
-
-
-class Page:
-    """Any other panel."""
-
-    def __init__(self, page):
-        self.page = page
-        self.box = page.locator("prompt-box textarea")
-        self.problem = page.locator("main .problem")
-
-    def settled(self):
-        self.page.wait_for_selector("main > :last-child:defined > *", state="attached")
-        expect(self.page.locator("main [aria-busy=true]")).to_have_count(0)
-        return self
-
-    def button(self, name):
-        return self.page.get_by_role("button", name=name, exact=True)
-
-    def press(self, name):
-        self.button(name).click()
-        return self.settled()
-
-    def texts(self, selector):
-        return [text.strip() for text in self.page.locator(selector).all_text_contents()]

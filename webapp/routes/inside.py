@@ -1,6 +1,7 @@
 """The routes behind the Inside page. Only what a view shows is sent."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from flask import Blueprint, Response, request
@@ -20,10 +21,8 @@ from model.trace import Ids
 from webapp.context import language, services
 from webapp.course.stages import describe_stages
 from webapp.errors import AppRefusal
-from webapp.readers import better_reader
-from webapp.report import prompt_report
 from webapp.routes.answers import as_json, as_lines
-from webapp.routes.observe import prompt_of
+from webapp.routes.observe import prompt_of, reading_of
 from webapp.routes.queue import in_slices, on_worker
 from webapp.schemas import InsideRequest, SourceRequest, SweepRequest, VocabularyRequest
 
@@ -45,9 +44,8 @@ def look_inside(body: InsideRequest, model: Model) -> Response:
         "loss": lambda: readouts.loss_report(focus.run),
         "attention": lambda: focus.weights,
     }
-    reader = better_reader(model, prompt, services().bundled)
     answer = {
-        "prompt": prompt_report(prompt) | {"better_reader": reader},
+        "prompt": reading_of(model, prompt),
         "position": focus.position,
         "key": focus.key,
         "candidate": focus.candidate,
@@ -66,7 +64,7 @@ def focus_of(body: InsideRequest, model: Model, ids: Ids) -> Focus:
     runs, position = services().runs, len(ids) - 1 if body.position is None else body.position
     place = (position, body.layer, body.head, body.key, body.candidate, body.dimension)
     plain = runs.get(model, ids, open_layer=body.layer)
-    Focus(plain, plain, *place)  # refuses a place that does not exist, before an edit uses it
+    unedited = Focus(plain, plain, *place)  # checks the place, before an edit uses it
     if body.patch and body.patch_from is None:
         raise AppRefusal("missing", field="patch_from")
     edits = Edits(
@@ -79,7 +77,7 @@ def focus_of(body: InsideRequest, model: Model, ids: Ids) -> Focus:
         patch_from=other_ids(body, model) if body.patch else (),
         patch_at=position if body.patch else 0,
     )
-    return Focus(runs.get(model, ids, edits, body.layer), plain, *place)
+    return replace(unedited, run=runs.get(model, ids, edits, body.layer))
 
 
 def other_ids(body: InsideRequest | SweepRequest, model: Model) -> Ids:
@@ -130,10 +128,10 @@ def neighbourhood(body: VocabularyRequest, model: Model) -> Response:
     }
     if centre is not None:
         check_ids([centre], model.config.vocabulary)
-        near, cosines = vocabulary.neighbours(centre, body.top), vocabulary.cosines(centre)
+        near = vocabulary.neighbours(centre, body.top)
         answer |= {
             "token": token(centre),
-            "neighbours": [token(id) | {"cosine": cosines[id]} for id in near],
+            "neighbours": [token(id) | {"cosine": cosine} for id, cosine in near.items()],
             "map": vocabulary.flat_map([centre, *near], whole=body.plane == "whole"),
         }
     return as_json(answer)

@@ -9,7 +9,7 @@ from model.prompt import Prompt, cut_after, read_prompt
 from model.trace import Trace
 from webapp.context import language, services
 from webapp.readers import better_reader
-from webapp.report import report
+from webapp.report import prompt_report, report
 from webapp.routes.answers import as_bytes, as_json
 from webapp.routes.queue import on_worker
 from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest, SourceRequest
@@ -35,11 +35,8 @@ def observe_prompt(body: ObserveRequest, model: Model) -> Response:
         off=body.off,
         tracer=services().tracer,
     )
-    extras = {
-        "better_reader": better_reader(model, prompt, services().bundled),
-        "branch": branch_at(seen, model, body),
-    }
-    return as_json(report(model, seen) | extras)
+    branch = {"branch": branch_at(seen, model, body)}
+    return as_json(report(model, seen) | reading_of(model, prompt) | branch)
 
 
 @blueprint.post("/attention/thumbnails")
@@ -66,15 +63,19 @@ def prompt_of(body: SourceRequest, model: Model) -> Prompt:
     )
 
 
+def reading_of(model: Model, prompt: Prompt) -> dict[str, object]:
+    """What the model read, and another model that would read it better."""
+    reader = better_reader(model, prompt, services().bundled)
+    return prompt_report(prompt) | {"better_reader": reader}
+
+
 def branch_at(seen: Observation, model: Model, body: PromptRequest) -> dict[str, object] | None:
     """The request that ends at the observed token, if there are tokens after it."""
     if body.prompt is None:
         return None
     if not body.add and not seen.prompt.text and not model.tokenizer.encode("").ids:
-        return {
-            "prompt": "",
-            "add": list(seen.prompt.ids),
-        }  # GPT-2 has a start token only when empty
+        # GPT-2 has a start token only when its prompt is empty.
+        return {"prompt": "", "add": list(seen.prompt.ids)}
     if seen.position == len(seen.prompt.tokens) - 1:
         return None
     at_start = seen.position == 0 and model.tokenizer.opens_text(seen.prompt.ids[0])

@@ -12,9 +12,9 @@ from model.sampling import penalise, random_numbers
 from model.tokens import describe, spell
 from webapp import writing
 from webapp.context import read_body, services
-from webapp.readers import better_reader
 from webapp.report import prompt_report
 from webapp.routes.answers import as_json, as_lines
+from webapp.routes.observe import reading_of
 from webapp.routes.queue import in_request, in_slices, on_worker
 from webapp.schemas import GenerateRequest, LogitsRequest, SampleRequest, TextRequest
 
@@ -77,8 +77,7 @@ def sample_model(body: SampleRequest, model: Model) -> Response:
     extras = {
         "forced": draft.forces(),
         "dropped": start.prompt.dropped + draft.dropped,
-        "prompt": prompt_report(start.prompt)
-        | {"better_reader": better_reader(model, start.prompt, services().bundled)},
+        "prompt": reading_of(model, start.prompt),
     }
     return as_json(report(seen, candidates, seed) | extras)
 

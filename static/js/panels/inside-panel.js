@@ -3,7 +3,8 @@ import "./prompt-box.js";
 import { flowChart } from "../figures/flow.js";
 import { button, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
-import { findModel, t } from "../lib/page.js";
+import { t } from "../lib/page.js";
+import { markIfSlow } from "../lib/slow.js";
 import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
 import { compareTopic, switchesTopic } from "./inside/experiments.js";
 import { neighboursTopic } from "./inside/neighbours.js";
@@ -12,14 +13,14 @@ import { figure, followedName, listEdits } from "./inside/shared.js";
 import { Sources } from "./inside/sources.js";
 import { stageTopic } from "./inside/stage.js";
 import { changed, insideViewFrom, isEdited, NO_EDITS, paramsFor, TOPICS } from "./inside/view.js";
-import { missingModel, modelSwitch } from "./model-switch.js";
+import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
+import { comesAlong } from "./view.js";
 
 /** @import { Example, Model } from "../lib/types.js" */
 /** @import { Change } from "./inside/shared.js" */
 /** @import { InsideView, Shown } from "./inside/types.js" */
 
-const SLOW_MS = 500;
 const TOPIC_IN_SIGHT_PX = 360;
 
 /** @type {Record<string, (shown: Shown, change: Change, sources: any) => unknown>} */
@@ -49,7 +50,6 @@ class InsidePanel extends HTMLElement {
   #view = insideViewFrom(new URLSearchParams());
   #sources = new Sources(() => this.#draw());
   #missingModel = "";
-  #slowTimer = 0;
   /** @type {InsideView | null} the last view that was shown whole, which Cancel goes back to */
   #settled = null;
   #flow = remembering();
@@ -62,8 +62,7 @@ class InsidePanel extends HTMLElement {
 
   #follow() {
     const address = readAddress();
-    const named = address?.get("model") ?? "";
-    this.#missingModel = findModel(named) ? "" : named;
+    this.#missingModel = missingFrom(address);
     this.#adopt(insideViewFrom(address ?? new URLSearchParams()));
   }
 
@@ -108,12 +107,8 @@ class InsidePanel extends HTMLElement {
   /** @param {Model} model */
   #switchTo(model) {
     const { prompt, topic, stage, model: old } = this.#view;
-    const ours =
-      old.card.examples.some((example) => example.prompt === prompt) ||
-      [old, model].some((m) => m.tokenizer === "ids");
-    this.#change(
-      insideViewFrom(paramsOf({ model: model.id, topic, stage, prompt: ours ? null : prompt })),
-    );
+    const own = comesAlong(prompt, old, model) ? { prompt } : {};
+    this.#change(insideViewFrom(paramsOf({ model: model.id, topic, stage, ...own })));
   }
 
   /** @param {CustomEvent<Example>} event */
@@ -126,10 +121,8 @@ class InsidePanel extends HTMLElement {
     const { busy, waiting: slow, error, shown } = this.#sources;
     this.ariaBusy = String(busy);
     this.classList.toggle("failed", error !== null);
-    clearTimeout(this.#slowTimer);
+    markIfSlow(this, slow);
     if (!slow && !error) this.#settled = this.#view;
-    if (slow) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
-    else this.classList.remove("slow");
     const waiting = html`<div class="waiting">${error ? nothing : t("loading")}</div>`;
     render(
       html`<div class="instrument inside">

@@ -1,6 +1,6 @@
 import { menu, problem, segments } from "../lib/controls.js";
 import { html, nothing } from "../lib/html.js";
-import { models, t } from "../lib/page.js";
+import { findModel, models, t } from "../lib/page.js";
 
 /** @import { Model } from "../lib/types.js" */
 
@@ -25,6 +25,12 @@ export function modelSwitch(
   const chooseId = (/** @type {string} */ id) =>
     choose(offered.find((model) => model.id === id) ?? chosen);
   return html`<div class="model-menu">${menu(t("model"), options, chosen.id, chooseId)}</div>`;
+}
+
+/** The model that an address asks for, if it is not here; else "". @param {URLSearchParams | null} address */
+export function missingFrom(address) {
+  const named = address?.get("model") ?? "";
+  return findModel(named) ? "" : named;
 }
 
 /** @param {string} name of a model that a link asked for, if it is not here */

@@ -3,11 +3,12 @@ import { postJson } from "../lib/api.js";
 import { problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
-import { findModel, pageLink, t } from "../lib/page.js";
+import { pageLink, t } from "../lib/page.js";
+import { markIfSlow } from "../lib/slow.js";
 import { announce, readAddress, writeAddress } from "./address.js";
 import { MapLoader } from "./attention-maps.js";
 import { modelCard } from "./model-card.js";
-import { missingModel, modelSwitch } from "./model-switch.js";
+import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { attentionSection, barsSection, mapsSection, tokensSection } from "./sections.js";
 import {
@@ -24,8 +25,6 @@ import {
 /** @import { Candidate, Example, Model, Observation } from "../lib/types.js" */
 /** @import { View } from "./view.js" */
 /** @typedef {{view: View, observation: Observation}} Shown */
-
-const SLOW_MS = 500;
 
 /** The request that a view needs; its layer and head need none. @param {View} view */
 const questionOf = (view) => ({ ...readingOf(view), position: view.position, scope: view.scope });
@@ -44,7 +43,6 @@ class ObservePanel extends HTMLElement {
   #text = ""; // in the prompt box
   #typing = false;
   #missingModel = "";
-  #slowTimer = 0;
   /** @type {Shown | null} the latest answer, which trails the view by one request */
   #shown = null;
   /** @type {ApiError | null} */
@@ -78,8 +76,7 @@ class ObservePanel extends HTMLElement {
   #follow() {
     const address = readAddress();
     const params = address ?? new URLSearchParams(this.getAttribute("opening") ?? "");
-    const named = params.get("model") ?? "";
-    this.#missingModel = findModel(named) ? "" : named;
+    this.#missingModel = missingFrom(params);
     this.#view = fromParams(params);
     this.#undo = [];
     this.#text = this.#view.prompt;
@@ -175,16 +172,9 @@ class ObservePanel extends HTMLElement {
 
   #draw() {
     this.ariaBusy = String(this.#answers.busy);
-    this.#fadeIfSlow(this.#answers.busy);
+    markIfSlow(this, this.#answers.busy);
     this.classList.toggle("failed", this.#error !== null);
     render(this.#template(), this, { host: this });
-  }
-
-  /** @param {boolean} waiting */
-  #fadeIfSlow(waiting) {
-    clearTimeout(this.#slowTimer);
-    if (waiting) this.#slowTimer = setTimeout(() => this.classList.add("slow"), SLOW_MS);
-    else this.classList.remove("slow");
   }
 
   #template() {

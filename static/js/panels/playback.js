@@ -5,7 +5,7 @@ import { postLines } from "../lib/api.js";
 /** @typedef {"ready" | "playing" | "stepping" | "paused" | "stopped" | "limit" | "end" | "form"} State */
 
 const STEP_AHEAD = 8; // tokens fetched for one step, so that the next steps need no request
-export const PACE_MS = { slow: 700, normal: 70, instant: 0 };
+const PACE_MS = { slow: 700, normal: 70, instant: 0 };
 
 /**
  * A text being written, at a pace that can be followed. The server runs ahead of the page; its

@@ -72,15 +72,15 @@ export function toParams(view) {
 export const openingOf = (model) => fromParams(new URLSearchParams({ model: model.id }));
 
 /**
- * Go over to another model's view. The learner's own words come along; our examples do not.
- * @param {View} from @param {View} to @param {string} text what the prompt box holds
- * @returns {View}
+ * To another model, the learner's own words come along; our examples, and typed ids, do not.
+ * @param {string} text @param {Model} from @param {Model} to @param {string[]} ours
  */
-export function carryText(from, to, text) {
-  const ours = from.model.card.examples.some((example) => example.prompt === text);
-  const foreign = from.model.tokenizer === "ids" || to.model.tokenizer === "ids";
-  return ours || foreign ? to : { ...to, ...withPrompt(text) };
-}
+export const comesAlong = (text, from, to, ours = from.card.examples.map(({ prompt }) => prompt)) =>
+  !ours.includes(text) && from.tokenizer !== "ids" && to.tokenizer !== "ids";
+
+/** Go over to another model's view. @param {View} from @param {View} to @param {string} text in the prompt box @returns {View} */
+export const carryText = (from, to, text) =>
+  comesAlong(text, from.model, to.model) ? { ...to, ...withPrompt(text) } : to;
 
 /**
  * Append a token after the chosen position, and let go of whatever came later.

@@ -3,13 +3,14 @@ import { postJson } from "../lib/api.js";
 import { button, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
-import { findModel, t } from "../lib/page.js";
+import { t } from "../lib/page.js";
 import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
-import { missingModel, modelSwitch } from "./model-switch.js";
+import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { Playback } from "./playback.js";
 import { newSeed, samplerControls } from "./sampler-settings.js";
 import { Versions } from "./versions.js";
+import { comesAlong } from "./view.js";
 import { poemOptions, stagesSection, status, transport } from "./write-sections.js";
 import { openingOf, paramsFor, writeViewFrom } from "./write-view.js";
 
@@ -68,9 +69,8 @@ class WritePanel extends HTMLElement {
 
   /** Another opening or seed means another text: the one that was written there, if any. */
   #follow(/** @type {URLSearchParams} */ address, recallText = true) {
-    const named = address.get("model") ?? "";
     const view = writeViewFrom(address);
-    this.#missingModel = findModel(named) ? "" : named;
+    this.#missingModel = missingFrom(address);
     if (view.settings.seed !== this.#view.settings.seed) this.#clear();
     this.#adopt(view);
     const blank = recallText && !this.#playback.written.length;
@@ -165,8 +165,7 @@ class WritePanel extends HTMLElement {
   /** @param {Model} model */
   #switchTo(model) {
     const { prompt, settings, model: old } = this.#view;
-    const typedIds = old.tokenizer === "ids" || model.tokenizer === "ids";
-    const own = old.card.openings.includes(prompt) || typedIds ? {} : { prompt };
+    const own = comesAlong(prompt, old, model, old.card.openings) ? { prompt } : {};
     this.#change({ ...writeViewFrom(paramsOf({ model: model.id, ...own })), settings });
   }
 
