@@ -13,9 +13,9 @@ from webapp.course.markdown import Page, address_of, macro
 from webapp.course.quotes import coloured, find_source
 from webapp.exercises.blocks import exercise_block, experiment_block, finale_block
 from webapp.language import words
+from webapp.panels import PANELS
 
 CODE = ("python", "python sketch", "text", "json", "shell", "toml")
-LOOK_PAGES = ("observe", "inside", "write", "train", "chat", "models")
 
 
 def render_lesson(lesson: Lesson, language: str) -> Page:
@@ -105,8 +105,8 @@ def look_of(page: Page, look: State) -> dict[str, object]:
     if "page" not in look:
         show = view.pop("show", None)
         return {"where": "panel", "href": f"#{as_query(view)}", "show": show}
-    if look["page"] not in LOOK_PAGES:
-        raise page.fault("unknown_page", name=look["page"], known=", ".join(LOOK_PAGES))
+    if look["page"] not in PANELS:
+        raise page.fault("unknown_page", name=look["page"], known=", ".join(PANELS))
     address = address_of(str(look["page"]), page.language)
     return {"where": look["page"], "href": f"{address}#{as_query(view)}"}
 
