@@ -35,7 +35,7 @@ def as_huggingface(model: Model, dtype: str = "float32") -> dict[str, bytes]:
     for name, shape in flatten(shapes(nearest)).items():  # query, key and value come in that order
         place = huggingface.HEAD if name == "head" else layout.place_of(name)
         key = place.tensor if name == "head" else layout.PREFIX + place.tensor
-        array = arrays.get(name, np.zeros(shape))  # biases or positions that ours does without
+        array = arrays[name] if name in arrays else np.zeros(shape)  # ours has no such biases, say
         array = np.ascontiguousarray(array.T if place.transposed else array, dtype)
         tensors[key] = np.concatenate([tensors[key], array], axis=-1) if key in tensors else array
     ids = {"bos_token_id": model.tokenizer.start, "eos_token_id": model.tokenizer.ends[0]}

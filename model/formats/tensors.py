@@ -18,9 +18,7 @@ from model.refusal import Refusal
 from model.weights import Shape
 
 FLOATS = ("F32", "F16", "BF16")
-DERIVED = re.compile(
-    r".*\.(attn\.bias|attn\.masked_bias|inv_freq)"
-)  # masks and angles, not weights
+DERIVED = re.compile(r".*\.(attn\.bias|attn\.masked_bias|inv_freq)")  # masks and angles
 
 
 @dataclass(frozen=True)

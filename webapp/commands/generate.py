@@ -12,13 +12,12 @@ from model.tokens import spell
 from webapp import writing
 from webapp.commands.observe import notes
 from webapp.commands.sources import model_for
+from webapp.commands.terminal import harmless
 from webapp.cores import Cores
 from webapp.language import words
 from webapp.limits import Limits
 from webapp.schemas import GenerateRequest
 from webapp.validation import explained
-
-CONTROL = re.compile("[\0-\b\v-\x1f\x7f-\x9f]")  # a model's text must not steer the terminal
 
 
 def run(options: Namespace, limits: Limits) -> None:
@@ -60,10 +59,6 @@ def request_from(options: Namespace, model: str) -> GenerateRequest:
         fields["messages"] = [Message("user", fields.pop("prompt"))]
     with explained():
         return GenerateRequest(**fields)
-
-
-def harmless(text: str) -> str:
-    return CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def show(text: str, as_verse: bool) -> str:

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from rich.console import Console
 from rich.table import Table
 
 from webapp.catalogue import Catalogue
 from webapp.commands import sources
+from webapp.commands.terminal import plain_console
 from webapp.errors import file_errors
 from webapp.language import words
 from webapp.library import export
@@ -33,7 +33,7 @@ def run(options: Namespace, limits: Limits) -> None:
 
 
 def show(catalogue: Catalogue, language: str) -> None:
-    t, console = words("terminal", language), Console(markup=False, highlight=False, emoji=False)
+    t, console = words("terminal", language), plain_console()
     table, problems = Table(box=None, header_style="dim", pad_edge=False), []
     table.add_column(t["model"], overflow="fold")
     table.add_column(t["family"])

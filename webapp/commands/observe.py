@@ -5,13 +5,13 @@ from argparse import Namespace
 from collections.abc import Iterator
 from typing import Any
 
-from rich.console import Console
 from rich.table import Table
 
 from model.observe import Observation, observe
 from model.prompt import Prompt, read_prompt
 from model.tokens import Token
 from webapp.commands.sources import model_for
+from webapp.commands.terminal import plain_console
 from webapp.language import words
 from webapp.limits import Limits
 from webapp.report import report, to_json
@@ -30,7 +30,7 @@ def run(options: Namespace, limits: Limits) -> None:
         return
 
     t = words("terminal", options.lang)
-    console = Console(markup=False, highlight=False, emoji=False)
+    console = plain_console()
     console.print(t["reads"].format(model=model.id), *map(label, prompt.tokens))
     for note in notes(prompt, t):
         console.print(note, style="yellow")

@@ -3,12 +3,12 @@
 from argparse import Namespace
 from contextlib import closing
 
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TaskProgressColumn, TimeRemainingColumn
+from rich.progress import TaskProgressColumn
 
 from model.loading import Model
 from model.tokenizer import HAN
 from webapp.catalogue import Catalogue
+from webapp.commands.terminal import plain_console, progress_bar
 from webapp.errors import AppRefusal, file_errors
 from webapp.language import words
 from webapp.library.delivery import existing_path, from_source, hub_name
@@ -53,13 +53,12 @@ def find(catalogue: Catalogue, source: str, language: str) -> Entry:
 
 def add(catalogue: Catalogue, source: str, language: str) -> str:
     """Copy or download, with the size first and a progress bar. Ctrl+C leaves nothing behind."""
-    t, console = words("terminal", language), Console(stderr=True, markup=False, highlight=False)
+    t, console = words("terminal", language), plain_console(stderr=True)
     with file_errors():
         delivery = from_source(source)
         catalogue.store.check(delivery)
         console.print(t["adding"].format(name=delivery.id, size=max(0.1, delivery.size / 1e6)))
-        columns = ("{task.description}", BarColumn(), TaskProgressColumn(), TimeRemainingColumn())
-        bar = Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+        bar = progress_bar(console, TaskProgressColumn())
         with bar, closing(catalogue.store.add(delivery, catalogue.entries())) as steps:
             task = bar.add_task("")
             for step in steps:

@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from filelock import FileLock, Timeout
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.progress import MofNCompleteColumn
 from threadpoolctl import threadpool_limits
 
 from model.formats import export, huggingface_tokenizer
@@ -23,7 +22,7 @@ from model.training.plan import Data, Plan
 from model.training.prepare import digest, lines_for, prepare
 from model.training.run import Run, close
 from model.training.text import read_text
-from webapp.commands.generate import harmless
+from webapp.commands.terminal import harmless, plain_console, progress_bar
 from webapp.errors import AppRefusal, file_errors
 from webapp.language import words
 from webapp.limits import Limits
@@ -66,9 +65,7 @@ def read_source(options: Namespace, limits: Limits, t: Words) -> tuple[Data, lis
     limits.check_text(file.stat().st_size)
     text = read_text(file.read_bytes(), options.encoding, file.name)
     if text.title:
-        Console(stderr=True, markup=False, highlight=False).print(
-            t["title"].format(title=harmless(text.title))
-        )
+        plain_console(stderr=True).print(t["title"].format(title=harmless(text.title)))
     return "text", text.lines
 
 
@@ -110,17 +107,14 @@ def check_same(options: Namespace, data: Data, own: list[str], out: Path) -> Non
 
 def train(out: Path, t: Words) -> None:
     """Ctrl+C ends the step first, so that what is saved is whole."""
-    console, interrupted = Console(stderr=True, markup=False, highlight=False), threading.Event()
+    console, interrupted = plain_console(stderr=True), threading.Event()
     going = Run(out)
     console.print(
         t["training"].format(parameters=len(going.trainer.vector), steps=going.plan.steps)
     )
-    columns = (BarColumn(), MofNCompleteColumn(), TimeRemainingColumn(), "{task.description}")
     before = signal.signal(signal.SIGINT, lambda *_: interrupted.set())
     try:
-        with Progress(
-            *columns, console=console, transient=True, disable=not console.is_terminal
-        ) as bar:
+        with progress_bar(console, MofNCompleteColumn()) as bar:
             task = bar.add_task("", total=going.plan.steps, completed=going.step)
             while not (going.done or interrupted.is_set()):
                 going.advance()
