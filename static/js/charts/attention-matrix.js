@@ -3,8 +3,9 @@ import { clamp, range, weight } from "../lib/format.js";
 import { paintMatrix } from "../lib/heat.js";
 import { html, nothing, svg } from "../lib/html.js";
 import { move } from "../lib/keys.js";
+import { textWidth } from "../lib/measure.js";
 import { t } from "../lib/page.js";
-import { ems, labelledCells } from "./labelled-cells.js";
+import { labelledCells } from "./labelled-cells.js";
 import { plainLabel } from "./labels.js";
 
 /** @import { Maps } from "../panels/attention-maps.js" */
@@ -61,7 +62,11 @@ class AttentionMatrix extends Drawing {
     const { layer, head, exact } = this.data;
     const labels = maps.tokens.map(plainLabel);
     const [side, size, cursor] = [labels.length, this.width, this.#cursor(maps)];
-    const wanted = clamp(13 * Math.max(...labels.map(ems)) + 6, 30, size / 5);
+    const wanted = clamp(
+      Math.max(...labels.map((label) => textWidth(label, 13))) + 6,
+      30,
+      size / 5,
+    );
     const labelled = (size - wanted) / side >= SMALLEST_LABELLED_CELL;
     const margin = labelled ? wanted : TICK_MARGIN;
     const whole = { x: 0, y: 0, margin, cell: (size - margin) / side, side, row: 0, column: 0 };

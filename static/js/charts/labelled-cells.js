@@ -3,6 +3,7 @@
 import { clamp, range, shortWeight } from "../lib/format.js";
 import { heat } from "../lib/heat.js";
 import { nothing, svg } from "../lib/html.js";
+import { fit, textWidth } from "../lib/measure.js";
 
 /**
  * @typedef {object} Frame where the cells go; labels take the `margin` at the left and the bottom
@@ -17,17 +18,6 @@ import { nothing, svg } from "../lib/html.js";
 
 const ROOM_FOR_A_NUMBER = 25;
 
-/** A rough width in ems: Chinese characters are square, Latin letters about half that. @param {string} text */
-export const ems = (text) => [...text].reduce((sum, c) => sum + (c > "\u2e7f" ? 1 : 0.6), 0);
-
-/** @param {string} text @param {number} room in ems */
-function shorten(text, room) {
-  if (ems(text) <= room) return text;
-  const characters = [...text];
-  while (characters.length > 1 && ems(characters.join("")) > room - 0.6) characters.pop();
-  return `${characters.join("")}…`;
-}
-
 /**
  * @param {Frame} frame
  * @param {string[]} labels
@@ -39,7 +29,7 @@ export function labelledCells(frame, labels, weightAt, cursor, exact) {
   const { x, y, margin, cell, side } = frame;
   const font = clamp(cell * 0.75, 10, 13);
   const gap = cell > 16 ? 1.5 : 0.5;
-  const fit = (/** @type {number} */ i) => shorten(labels[i], (margin - 4) / font);
+  const name = (/** @type {number} */ i) => fit(labels[i], margin - 4, font);
 
   const drawCell = (/** @type {number} */ i, /** @type {number} */ j) => {
     const [row, column] = [frame.row + i, frame.column + j];
@@ -54,12 +44,12 @@ export function labelledCells(frame, labels, weightAt, cursor, exact) {
 
   const rowLabel = (/** @type {number} */ i) =>
     svg`<text class="row-label ${frame.row + i === cursor[0] ? "on" : ""}"
-      x="-5" y=${(i + 0.5) * cell}>${fit(frame.row + i)}</text>`;
+      x="-5" y=${(i + 0.5) * cell}>${name(frame.row + i)}</text>`;
 
   const steps = range(side);
-  const allFit = steps.every((j) => ems(fit(frame.column + j)) * font <= cell);
+  const allFit = steps.every((j) => textWidth(name(frame.column + j), font) <= cell);
   const columnLabel = (/** @type {number} */ j) => {
-    const text = fit(frame.column + j);
+    const text = name(frame.column + j);
     const upright = allFit || /^\P{ASCII}$/u.test(text);
     const place = `translate(${(j + 0.5) * cell} ${side * cell + (upright ? 4 + font / 2 : 5)})`;
     return svg`<text class="column-label ${frame.column + j === cursor[1] ? "on" : ""}"

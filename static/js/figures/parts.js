@@ -3,36 +3,11 @@
 import { range } from "../lib/format.js";
 import { heat, signed } from "../lib/heat.js";
 import { nothing, svg } from "../lib/html.js";
+import { textWidth } from "../lib/measure.js";
+
+export { fit, textWidth, wrap } from "../lib/measure.js";
 
 const LEVELS = 8; // colours on each side of 0
-const WIDE =
-  /[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\uff00-\uff60\u{1f000}-\u{3ffff}]/u;
-
-/** An estimate, on the generous side. @param {string} text @param {number} size of the font */
-export const textWidth = (text, size = 12) =>
-  [...text].reduce(
-    (sum, letter) =>
-      sum + (WIDE.test(letter) ? 1 : /[ .,:;'il()]/.test(letter) ? 0.32 : 0.61) * size,
-    0,
-  );
-
-/** Shorten a text to a width. @param {string} text @param {number} width */
-export function fit(text, width, size = 12) {
-  if (textWidth(text, size) <= width) return text;
-  const letters = [...text].slice(0, 200);
-  while (letters.length > 1 && textWidth(`${letters.join("")}…`, size) > width) letters.pop();
-  return `${letters.join("")}…`;
-}
-
-/** Break a text into lines, at spaces or between Chinese characters. @param {string} text @param {number} width */
-export function wrap(text, width, size = 12) {
-  const lines = [""];
-  for (const word of text.match(/[!-~’]+ *|.[，。：；）]? */gu) ?? []) {
-    if (textWidth(lines[lines.length - 1] + word, size) > width) lines.push("");
-    lines[lines.length - 1] += word;
-  }
-  return lines;
-}
 
 /** @param {number} x @param {number} y its middle @param {string} words @param {string} style classes */
 export const text = (x, y, words, style = "", fill = "") =>

@@ -53,6 +53,10 @@ async function call(url, body, read) {
 export const getJson = (route, query) =>
   call(apiUrl(route, query), null, (response) => response.json());
 
+/** @param {string} route @param {Record<string, string>} query */
+export const getFile = (route, query) =>
+  call(apiUrl(route, query), null, (response) => response.blob());
+
 /** @param {string} route @param {object} body @returns {Promise<any>} */
 export const postJson = (route, body) => call(apiUrl(route), body, (response) => response.json());
 

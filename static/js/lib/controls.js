@@ -25,6 +25,26 @@ export function button(name, style, act, enabled = true) {
   return html`<button type="button" class=${style} aria-disabled=${!enabled} @click=${() => enabled && act()}>${name}</button>`;
 }
 
+/** A button that shows whether it is the chosen one. @param {unknown} name @param {boolean} chosen @param {() => void} choose */
+export const option = (name, chosen, choose) =>
+  html`<button type="button" aria-pressed=${chosen} @click=${choose}>${name}</button>`;
+
+/** A row of options, after a word that leads into them. @param {string} name @param {unknown[]} options */
+export const optionRow = (name, options, lead = name) =>
+  html`<div class="examples" ?hidden=${!options.length} role="group" aria-label=${name}>
+    <span aria-hidden="true">${lead}</span> ${options}
+  </div>`;
+
+/**
+ * Ask before deleting something.
+ * @param {string} question @param {string} yes @param {() => void} remove @param {() => void} keep
+ */
+export const confirmation = (question, yes, remove, keep) =>
+  html`<span class="confirm" role="alert">
+    <span>${question}</span>
+    ${button(yes, "primary danger", remove)} ${button(t("remove_no"), "secondary", keep)}
+  </span>`;
+
 /**
  * One of a few values, as a row of buttons.
  * @template Value
@@ -33,10 +53,7 @@ export function button(name, style, act, enabled = true) {
  */
 export function segments(name, options, chosen, choose) {
   return html`<div class="segments" role="group" aria-label=${name}>
-    ${options.map(
-      ([value, label]) => html`<button type="button" aria-pressed=${value === chosen}
-        @click=${() => value !== chosen && choose(value)}>${label}</button>`,
-    )}
+    ${options.map(([value, label]) => option(label, value === chosen, () => value !== chosen && choose(value)))}
   </div>`;
 }
 

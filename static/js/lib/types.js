@@ -54,6 +54,7 @@
  * @typedef {{role: "system" | "user" | "assistant", content: string}} Message
  *
  * @typedef {{prompt: string, layer?: number, head?: number, label?: string}} Example
+ * @typedef {Example & {other: string}} Pair
  * @typedef {{layer: number, head: number, name: string, note: string}} KnownHead
  *
  * @typedef {object} Card
@@ -65,7 +66,7 @@
  * @property {Required<Omit<Example, "label">>} opening
  * @property {Example[]} examples
  * @property {string[]} openings
- * @property {(Required<Example> & {other: string})[]} pairs
+ * @property {Pair[]} pairs
  * @property {KnownHead[]} heads
  *
  * @typedef {object} Model

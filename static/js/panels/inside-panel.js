@@ -1,7 +1,7 @@
 import "../charts/token-chips.js";
 import "./prompt-box.js";
 import { flowChart } from "../figures/flow.js";
-import { button, problem } from "../lib/controls.js";
+import { button, option, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { t } from "../lib/page.js";
 import { markIfSlow } from "../lib/slow.js";
@@ -16,7 +16,7 @@ import { changed, insideViewFrom, isEdited, NO_EDITS, paramsFor, TOPICS } from "
 import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { sameRun } from "./snapshots.js";
-import { comesAlong } from "./view.js";
+import { comesAlong, showing } from "./view.js";
 
 /** @import { Example, Model } from "../lib/types.js" */
 /** @import { Change } from "./inside/shared.js" */
@@ -114,9 +114,8 @@ class InsidePanel extends HTMLElement {
   }
 
   /** @param {CustomEvent<Example>} event */
-  #example({ detail: { prompt, layer, head } }) {
-    const look = layer && head ? { layer: layer - 1, head: head - 1 } : {};
-    this.#change({ prompt, add: [], form: null, other_prompt: null, ...look });
+  #example({ detail }) {
+    this.#change({ ...showing(detail), other_prompt: null });
   }
 
   #draw() {
@@ -211,7 +210,7 @@ class InsidePanel extends HTMLElement {
           this.#change({ topic });
           this.#revealTopic();
         };
-        return html`<button type="button" aria-pressed=${topic === this.#view.topic} @click=${open}>${t(`topic_${topic}`)}</button>`;
+        return option(t(`topic_${topic}`), topic === this.#view.topic, open);
       })}
     </nav>`;
   }

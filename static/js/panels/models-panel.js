@@ -1,7 +1,7 @@
 import "./add-model.js";
 import { save } from "../figures/export.js";
-import { apiUrl, getJson, postJson } from "../lib/api.js";
-import { button, problem } from "../lib/controls.js";
+import { apiUrl, getFile, getJson, postJson } from "../lib/api.js";
+import { button, confirmation, problem } from "../lib/controls.js";
 import { count, megabytes } from "../lib/format.js";
 import { html, nothing, render } from "../lib/html.js";
 import { host, models, pageLink, t } from "../lib/page.js";
@@ -127,11 +127,9 @@ class ModelsPanel extends HTMLElement {
   async #convert(id) {
     this.#refused = { id: "", message: "" };
     try {
-      const answer = await fetch(apiUrl("library/export", { model: id, format: "huggingface" }));
-      if (answer.ok) save(await answer.blob(), `${id}.zip`);
-      else this.#refused = { id, message: (await answer.json()).error.message };
-    } catch {
-      this.#refused = { id, message: t("unreachable") };
+      save(await getFile("library/export", { model: id, format: "huggingface" }), `${id}.zip`);
+    } catch (error) {
+      this.#refused = { id, message: /** @type {ApiError} */ (error).message };
     }
     this.#draw();
   }
@@ -142,11 +140,7 @@ class ModelsPanel extends HTMLElement {
     if (this.#removing !== id)
       return button(t("remove"), "quiet danger", () => this.#askToRemove(id));
     const remove = () => this.#attempt(() => postJson("library/remove", { model: id }));
-    return html`<span class="confirm" role="alert">
-      <span>${t("remove_sure")}</span>
-      ${button(t("remove_yes"), "primary danger", remove)}
-      ${button(t("remove_no"), "secondary", () => this.#askToRemove(""))}
-    </span>`;
+    return confirmation(t("remove_sure"), t("remove_yes"), remove, () => this.#askToRemove(""));
   }
 }
 

@@ -13,10 +13,13 @@ import { notes } from "./notes.js";
 import { attentionSection, barsSection, mapsSection, tokensSection } from "./sections.js";
 import { sameRun } from "./snapshots.js";
 import {
+  alikeIn,
   carryText,
   fromParams,
   openingOf,
   readingOf,
+  sameReading,
+  showing,
   toParams,
   withPrompt,
   withToken,
@@ -30,9 +33,6 @@ import {
 /** The request that a view needs; its layer and head need none. @param {View} view */
 const questionOf = (view) => ({ ...readingOf(view), position: view.position, scope: view.scope });
 
-/** @param {(view: View) => object} part @returns {(a: View, b: View) => boolean} */
-const alikeIn = (part) => (a, b) => JSON.stringify(part(a)) === JSON.stringify(part(b));
-const sameReading = alikeIn(readingOf);
 const sameQuestion = alikeIn(questionOf);
 
 /**
@@ -155,9 +155,8 @@ class ObservePanel extends HTMLElement {
   }
 
   /** @param {CustomEvent<Example>} event */
-  #example({ detail: { prompt, layer, head } }) {
-    const look = layer && head ? { layer: layer - 1, head: head - 1 } : {};
-    this.#change({ ...withPrompt(prompt), form: null, ...look });
+  #example({ detail }) {
+    this.#change(showing(detail));
   }
 
   /** @param {CustomEvent<{position: number, gesture?: string}>} event */

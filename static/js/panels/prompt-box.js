@@ -1,3 +1,4 @@
+import { option, optionRow } from "../lib/controls.js";
 import { Drawing } from "../lib/drawing.js";
 import { html, nothing } from "../lib/html.js";
 import { t } from "../lib/page.js";
@@ -17,6 +18,10 @@ class PromptBox extends Drawing {
 
   template() {
     const { text, examples, canUndo, action, name, placeholder } = this.data;
+    const offer = (/** @type {Example} */ example) =>
+      option(example.label ?? example.prompt, example.prompt === text, () =>
+        this.emit("example", example),
+      );
     return html`<div class="field">
         <textarea
           rows="3"
@@ -52,13 +57,7 @@ class PromptBox extends Drawing {
           }
         </div>
       </div>
-      <div class="examples" ?hidden=${!examples.length} role="group" aria-label=${t("examples")}>
-        <span aria-hidden="true">${t("try")}</span>
-        ${examples.map(
-          (example) => html`<button type="button" aria-pressed=${example.prompt === text}
-            @click=${() => this.emit("example", example)}>${example.label ?? example.prompt}</button>`,
-        )}
-      </div>`;
+      ${optionRow(t("examples"), examples.map(offer), t("try"))}`;
   }
 
   get #box() {

@@ -1,5 +1,5 @@
 import { getJson, postJson } from "../lib/api.js";
-import { button, menu, problem } from "../lib/controls.js";
+import { button, confirmation, menu, problem } from "../lib/controls.js";
 import { nearest } from "../lib/format.js";
 import { html, nothing, render } from "../lib/html.js";
 import { lang, models, t } from "../lib/page.js";
@@ -202,11 +202,8 @@ class TrainPanel extends HTMLElement {
         () => this.#askToDelete(run.id),
         !isActive(run),
       );
-    return html`<span class="confirm" role="alert">
-      <span>${t("delete_run_sure")}</span>
-      ${button(t("delete_run"), "primary danger", () => this.#delete(run.id))}
-      ${button(t("remove_no"), "secondary", () => this.#askToDelete(""))}
-    </span>`;
+    const remove = () => this.#delete(run.id);
+    return confirmation(t("delete_run_sure"), t("delete_run"), remove, () => this.#askToDelete(""));
   }
 }
 

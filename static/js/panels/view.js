@@ -4,7 +4,7 @@ import { clamp } from "../lib/format.js";
 import { findModel, lang, models } from "../lib/page.js";
 import { paramsOf } from "./address.js";
 
-/** @import { Model, Observation } from "../lib/types.js" */
+/** @import { Example, Model, Observation } from "../lib/types.js" */
 
 /**
  * @typedef {object} View
@@ -22,6 +22,13 @@ import { paramsOf } from "./address.js";
 /** The changes that a new prompt brings with it. @param {string} prompt @returns {Partial<View>} */
 export const withPrompt = (prompt) => ({ prompt, add: [], position: null });
 
+/** The changes that one of our examples brings with it. @param {Example} example */
+export const showing = ({ prompt, layer, head }) => ({
+  ...withPrompt(prompt),
+  form: null,
+  ...(layer && head ? { layer: layer - 1, head: head - 1 } : {}),
+});
+
 /**
  * The request fields that decide which tokens the model reads.
  * @param {Pick<View, "model" | "prompt" | "add" | "form">} view
@@ -32,6 +39,11 @@ export const readingOf = ({ model, prompt, add, form }) => ({
   add,
   form,
 });
+
+/** @template V @param {(view: V) => object} part @returns {(a: V, b: V) => boolean} */
+export const alikeIn = (part) => (a, b) => JSON.stringify(part(a)) === JSON.stringify(part(b));
+
+export const sameReading = alikeIn(readingOf);
 
 /** What is missing or malformed comes from the model's opening. @param {URLSearchParams} params @returns {View} */
 export function fromParams(params) {

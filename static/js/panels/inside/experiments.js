@@ -5,17 +5,19 @@ import { plainLabel } from "../../charts/labels.js";
 import { grid } from "../../figures/grid.js";
 import { peak } from "../../figures/parts.js";
 import { tokenTiles } from "../../figures/token-tiles.js";
-import { button, problem, toggle } from "../../lib/controls.js";
+import { button, option, optionRow, problem, toggle } from "../../lib/controls.js";
 import { percent, shortWeight, change as withSign } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
 import { findModel, t } from "../../lib/page.js";
 import { modelSwitch } from "../model-switch.js";
 import { notes } from "../notes.js";
+import { showing } from "../view.js";
 import { candidateOf, figure, headName, headNames, layerNames, predictionChart } from "./shared.js";
 import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 
 /** @import { Cell } from "../../figures/grid.js" */
 /** @import { Asker } from "../../lib/asker.js" */
+/** @import { Pair } from "../../lib/types.js" */
 /** @import { Change } from "./shared.js" */
 /** @import { Sweep } from "./sweep.js" */
 /** @import { Head, Shown } from "./types.js" */
@@ -170,8 +172,16 @@ function sideFigures(side, letter, chosen) {
 
 /** @param {Shown} shown @param {Change} change @param {{sweep: Sweep, other: Asker, view: Shown["view"]}} sources */
 export function compareTopic(shown, change, { sweep, other, view }) {
-  const pairs = view.model.card.pairs;
   const box = { text: otherPrompt(view), examples: [], name: t("second_prompt") };
+  const pair = (/** @type {Pair} */ example) =>
+    option(example.label, example.prompt === view.prompt && example.other === box.text, () =>
+      change({
+        ...NO_EDITS,
+        ...showing(example),
+        other_model: view.model,
+        other_prompt: example.other,
+      }),
+    );
   const { body, answer } = other.latest ?? {};
   const second = answer && {
     answer,
@@ -186,19 +196,7 @@ export function compareTopic(shown, change, { sweep, other, view }) {
   return html`<div class="pair">
       <div class="introduction">
         <p>${t("compare_hint")}</p>
-        <div class="examples" ?hidden=${!pairs.length} role="group" aria-label=${t("examples")}>
-          <span aria-hidden="true">${t("try")}</span>
-          ${pairs.map(
-            ({
-              label,
-              prompt,
-              other,
-              layer,
-              head,
-            }) => html`<button type="button" aria-pressed=${prompt === view.prompt && other === box.text}
-              @click=${() => change({ ...NO_EDITS, prompt, add: [], other_model: view.model, other_prompt: other, layer: layer - 1, head: head - 1 })}>${label}</button>`,
-          )}
-        </div>
+        ${optionRow(t("examples"), view.model.card.pairs.map(pair), t("try"))}
       </div>
       <div class="asking">
         ${modelSwitch(view.other_model, (other_model) => change({ other_model }))}

@@ -3,7 +3,7 @@
 import { namedLabel, plainLabel } from "../../charts/labels.js";
 import { ledger } from "../../figures/ledger.js";
 import { tableMap } from "../../figures/table-map.js";
-import { menu, problem } from "../../lib/controls.js";
+import { menu, option, problem } from "../../lib/controls.js";
 import { decimal } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
 import { t } from "../../lib/page.js";
@@ -21,6 +21,8 @@ export function neighboursTopic(shown, change, { vocabulary, view }) {
   const type = (/** @type {InputEvent & {target: HTMLInputElement}} */ event) => {
     if (!event.isComposing) change({ search: event.target.value, token: null }, "search");
   };
+  const match = (/** @type {Token} */ token) =>
+    option(namedLabel(token), token.id === found.token?.id, () => change({ token: token.id }));
   /** @type {[InsideView["plane"], string][]} */
   const planes = [
     ["near", t("plane_near")],
@@ -30,12 +32,7 @@ export function neighboursTopic(shown, change, { vocabulary, view }) {
       <input type="text" maxlength="100" aria-label=${t("search")} placeholder=${t("search")} autocomplete="off"
         autocapitalize="off" .value=${view.search} @input=${type} @compositionend=${type} />
       <div class="examples" role="group" aria-label=${t("matches")}>
-        ${found?.matches.map(
-          (
-            /** @type {Token} */ token,
-          ) => html`<button type="button" aria-pressed=${token.id === found.token?.id}
-            @click=${() => change({ token: token.id })}>${namedLabel(token)}</button>`,
-        )}
+        ${found?.matches.map(match)}
       </div>
       ${menu(t("plane"), planes, view.plane, (plane) => change({ plane }))}
     </div>

@@ -5,6 +5,7 @@ import { grid } from "../../figures/grid.js";
 import { ledger } from "../../figures/ledger.js";
 import { peak } from "../../figures/parts.js";
 import { tokenTiles } from "../../figures/token-tiles.js";
+import { option, optionRow } from "../../lib/controls.js";
 import { count, decimal, percent, shortWeight, change as withSign } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
 import { t } from "../../lib/page.js";
@@ -168,13 +169,10 @@ export function habitsTopic(shown, change) {
     };
   });
   const hint = `${t(`habit_${habit}_hint`)} ${t("habit_cases", { count: count(cases) })}`;
-  return html`<div class="examples" role="group" aria-label=${t("habit")}>
-      <span aria-hidden="true">${t("habit")}</span>
-      ${Object.keys(habits).map(
-        (name) =>
-          html`<button type="button" aria-pressed=${name === habit} @click=${() => change({ habit: name })}>${t(`habit_${name}`)}</button>`,
-      )}
-    </div>
+  const options = Object.keys(habits).map((name) =>
+    option(t(`habit_${name}`), name === habit, () => change({ habit: name })),
+  );
+  return html`${optionRow(t("habit"), options)}
     <div class="pair">
       ${chart ? figure(shown, t("habit_title", { habit: t(`habit_${habit}`) }), chart, hint) : html`<p class="nothing-here">${t(`habit_needs_${habit.includes("above") ? "lines" : habit.includes("same") ? "repeat" : "tokens"}`)}</p>`}
       ${figure(shown, headName([view.layer, view.head]), ledger([t("habit"), t("score")], lines, { most: 1 }), t("not_cause"))}

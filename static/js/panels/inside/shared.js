@@ -3,6 +3,7 @@
 import "../../figures/chart-figure.js";
 import { namedLabel, plainLabel, visible } from "../../charts/labels.js";
 import { ledger } from "../../figures/ledger.js";
+import { option, optionRow } from "../../lib/controls.js";
 import { percent, range } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
 import { t } from "../../lib/page.js";
@@ -80,13 +81,12 @@ export const figure = (shown, title, chart, hint = "") =>
 
 /** @param {Shown} shown @param {Change} change */
 export function candidateChoice({ answer }, change) {
-  return html`<div class="examples" role="group" aria-label=${t("candidate")}>
-    <span aria-hidden="true">${t("candidate")}</span>
-    ${answer.prediction.candidates.map(
-      (c) => html`<button type="button" aria-pressed=${c.id === answer.candidate}
-        @click=${() => change({ candidate: c.id })}>${namedLabel(c)} ${percent(c.probability)}</button>`,
-    )}
-  </div>`;
+  const options = answer.prediction.candidates.map((c) =>
+    option(html`${namedLabel(c)} ${percent(c.probability)}`, c.id === answer.candidate, () =>
+      change({ candidate: c.id }),
+    ),
+  );
+  return optionRow(t("candidate"), options);
 }
 
 /** The bars; with edits, before and after together. @param {Prediction} prediction @param {InsideView} view @param {number} [chosen] */

@@ -1,7 +1,7 @@
 import { getJson, postJson } from "../../lib/api.js";
 import { Asker } from "../../lib/asker.js";
 import { Newest } from "../../lib/newest.js";
-import { readingOf } from "../view.js";
+import { alikeIn, readingOf, sameReading } from "../view.js";
 import { Sweep } from "./sweep.js";
 import { editsOf, otherPrompt } from "./view.js";
 
@@ -38,8 +38,8 @@ function questionOf(view) {
   };
 }
 
-/** @param {(view: InsideView) => object} part @param {InsideView} a @param {InsideView} b */
-const alike = (part, a, b) => JSON.stringify(part(a)) === JSON.stringify(part(b));
+const samePlace = alikeIn(placeOf);
+const sameQuestion = alikeIn(questionOf);
 
 /** Fetches what a view of the Inside page needs, and nothing that is already on screen. */
 export class Sources {
@@ -62,7 +62,7 @@ export class Sources {
       (/** @type {InsideView} */ view) => this.#fetch(view),
       (view, shown) => {
         [this.shown, this.error] = [shown, null];
-        if (this.#wanted && alike(questionOf, view, this.#wanted)) this.#settle(this.#wanted);
+        if (this.#wanted && sameQuestion(view, this.#wanted)) this.#settle(this.#wanted);
         onChange();
       },
       (error) => {
@@ -88,7 +88,7 @@ export class Sources {
 
   /** @param {InsideView} view */
   want(view) {
-    const same = this.#wanted && !this.error && alike(questionOf, view, this.#wanted);
+    const same = this.#wanted && !this.error && sameQuestion(view, this.#wanted);
     this.#wanted = view;
     if (view.sweep !== view.topic) this.sweep.want(null);
     if (!same) this.#answers.ask(view);
@@ -138,8 +138,7 @@ export class Sources {
     this.#designs.set(id, design);
     const known = design.stages.some(({ name }) => name === asked.stage);
     const view = known ? asked : { ...asked, stage: "attention" };
-    const flow =
-      this.shown && alike(placeOf, view, this.shown.view) ? this.shown.answer.flow : null;
+    const flow = this.shown && samePlace(view, this.shown.view) ? this.shown.answer.flow : null;
     const question = questionOf(view);
     const answer = await postJson("inside", {
       ...question,
@@ -147,9 +146,7 @@ export class Sources {
     });
     // The same tokens stay the same object, so that hundreds of chips are not drawn again.
     const prompt =
-      this.shown && alike(readingOf, view, this.shown.view)
-        ? this.shown.answer.prompt
-        : answer.prompt;
+      this.shown && sameReading(view, this.shown.view) ? this.shown.answer.prompt : answer.prompt;
     return { view, design, answer: { flow, ...answer, prompt } };
   }
 }

@@ -1,6 +1,6 @@
 import { postJson } from "../../lib/api.js";
 import { Asker } from "../../lib/asker.js";
-import { button, menu, problem, toggle } from "../../lib/controls.js";
+import { button, menu, option, problem, toggle } from "../../lib/controls.js";
 import { count } from "../../lib/format.js";
 import { html, nothing, render } from "../../lib/html.js";
 import { lang, t } from "../../lib/page.js";
@@ -159,10 +159,7 @@ export class TrainSetup extends HTMLElement {
  */
 function pills(kind, values, chosen, choose, name) {
   return html`<div class="pills" role="group" aria-label=${name}>
-    ${values.map(
-      (value) =>
-        html`<button type="button" aria-pressed=${value === chosen} @click=${() => value !== chosen && choose(value)}>${t(`${kind}_${value}`)}</button>`,
-    )}
+    ${values.map((value) => option(t(`${kind}_${value}`), value === chosen, () => value !== chosen && choose(value)))}
   </div>`;
 }
 
