@@ -16,7 +16,7 @@ from model.tape import derivative_of, sum_to, taped
 
 Gradients = tuple[Array, ...]
 
-FEW_ROWS = 3
+FEW_ROWS, TILE = 3, 4
 GELU_SLOPE, GELU_CUBE = math.sqrt(2 / math.pi), 0.044715
 
 
@@ -30,11 +30,14 @@ def linear(x: Array, weight: Array, bias: Array | None = None) -> Array:
 
 
 def product(x: Array, weight: Array) -> Array:
-    """x @ weight. For a matrix product BLAS first copies the weights, which a few rows cannot
-    repay; and NumPy would have it do so again for each prompt of a batch."""
-    if x.size <= FEW_ROWS * x.shape[-1]:
+    """x @ weight, in the way that BLAS is quickest at."""
+    rows = x.reshape(-1, x.shape[-1])  # all prompts at once, since BLAS first copies the weights
+    count = len(rows)
+    if count <= FEW_ROWS:  # too few to repay that copy
         return np.vecmat(x, weight)
-    return (x.reshape(-1, x.shape[-1]) @ weight).reshape(*x.shape[:-1], -1)
+    if count % TILE:  # it works on four rows at a time, and is slow with those left over
+        rows = np.concatenate([rows, rows[: -count % TILE]])
+    return (rows @ weight)[:count].reshape(*x.shape[:-1], -1)
 
 
 @derivative_of(linear)
