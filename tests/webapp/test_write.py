@@ -16,8 +16,8 @@ from model.gpt import forward
 from tests.texts import COUPLET, GIRL
 from webapp import cores
 from webapp.app import create_app
-from webapp.commands.serve import listen
 from webapp.limits import Limits
+from webapp.server import listen
 
 STORY = {"model": "storyteller", "prompt": GIRL}
 
