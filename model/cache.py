@@ -33,6 +33,13 @@ class BlockCache:
             return BlockCache()
         return BlockCache(self.keys[:, :, :count], self.values[:, :, :count], count)
 
+    def of_prompt(self, prompt: int, count: int) -> "BlockCache":
+        """A copy for one prompt of a batch, without the padding after its `count` tokens."""
+        assert self.keys is not None
+        assert self.values is not None
+        own = np.s_[prompt : prompt + 1, :, :count]
+        return BlockCache(self.keys[own].copy(), self.values[own].copy(), count)
+
 
 def append(store: Array, length: int, new: Array) -> Array:
     """`new` after the first `length` tokens of `store`, which is replaced if it is too small."""

@@ -51,19 +51,24 @@ def observe(
 
     ids = prompt.ids[: position + 1]  # later tokens are masked, so they need not be run
     trace = (tracer or Tracer()).trace(model, ids, off)
-    probabilities = softmax(trace.logits[allowed])
-    best = largest(trace.logits[allowed], top)
+    logits = trace.logits[allowed]
+    probabilities, best = softmax(logits), largest(logits, top)
+    chosen = zip(
+        allowed[best].tolist(), logits[best].tolist(), probabilities[best].tolist(), strict=True
+    )
     candidates = [
-        Candidate(
-            **vars(describe(model.tokenizer, [id], before=ids)[0]),
-            logit=float(trace.logits[id]),
-            probability=float(probability),
-        )
-        for id, probability in zip(allowed[best].tolist(), probabilities[best], strict=True)
+        Candidate(**vars(describe(model.tokenizer, [id], ids)[0]), logit=logit, probability=chance)
+        for id, logit, chance in chosen
     ]
-    rest = float(np.delete(probabilities, best).sum())
-    left_out = 0.0 if scope == "all" else float(np.delete(softmax(trace.logits), allowed).sum())
+    rest = sum_without(probabilities, best)
+    left_out = 0.0 if scope == "all" else sum_without(softmax(trace.logits), allowed)
     return Observation(prompt, position, candidates, rest, left_out, trace.rows[position])
+
+
+def sum_without(probabilities: Array, places: Array) -> float:
+    """Added up, since 1 minus the others would round a small remainder away. Writes into them."""
+    probabilities[places] = 0
+    return float(probabilities.sum())
 
 
 def ids_in_scope(model: Model, scope: Scope) -> Array:

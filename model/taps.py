@@ -6,6 +6,8 @@ The pass hands each intermediate value to `tap(name, value)` and carries on with
 from collections.abc import Callable, Iterable
 from fnmatch import fnmatchcase
 
+import numpy as np
+
 from model.ops import Array
 
 Tap = Callable[[str, Array], Array]
@@ -48,9 +50,13 @@ def switch_off(layer: int, head: int) -> Tap:
     return change(f"blocks.{layer}.heads", silence)
 
 
-def last_token_only(layers: int) -> Tap:
-    """Drop the other tokens after the last attention, since nothing reads them any more."""
-    return change(f"blocks.{layers - 1}.after_attention", lambda x: x[:, -1:])
+def last_token_only(layers: int, lengths: Array | None = None) -> Tap:
+    """Drop the other tokens after the last attention, since nothing reads them any more.
+
+    In a padded batch, `lengths` [B] says where each prompt ends.
+    """
+    last = np.s_[:, -1:] if lengths is None else np.s_[range(len(lengths)), lengths - 1, None]
+    return change(f"blocks.{layers - 1}.after_attention", lambda x: x[last])
 
 
 def chain(taps: Iterable[Tap]) -> Tap:

@@ -56,6 +56,25 @@ def run(
     return Trace(model, ids, finite(logits[0, -1]), old_rows + new_rows, cache)
 
 
+def run_together(model: Model, prompts: Sequence[Ids]) -> list[Trace]:
+    """One pass for a batch. Shorter prompts are padded at the end, where the mask hides it."""
+    config, lengths = model.config, np.array([len(ids) for ids in prompts])
+    padded = np.array([ids + ids[-1:] * (lengths.max() - len(ids)) for ids in prompts])  # [B, T]
+    cache, seen = empty_cache(config.layers), dict[str, Array]()
+    tap = taps.chain(
+        [taps.record(seen, "*.attention"), taps.last_token_only(config.layers, lengths)]
+    )
+    logits = finite(forward(padded, model.weights, config, tap, cache))  # [B, 1, V]
+    attention = np.stack(list(seen.values()), axis=1)  # [B, L, H, T, T]
+
+    def trace_of(b: int, ids: Ids) -> Trace:  # copies, which do not keep the whole batch in memory
+        rows = [attention[b, :, :, t, : t + 1].copy() for t in range(len(ids))]
+        own_cache = [block.of_prompt(b, len(ids)) for block in cache]
+        return Trace(model, ids, logits[b, 0].copy(), rows, own_cache)
+
+    return [trace_of(b, ids) for b, ids in enumerate(prompts)]
+
+
 def fill_rows(rows: list[Array]) -> taps.Tap:
     """Copy out each layer's attention as it goes by, without the masked half."""
 
@@ -95,11 +114,12 @@ def check_heads(model: Model, heads: Heads) -> None:
 class Tracer:
     """Runs prompts, and remembers the latest traces within a budget of bytes. Thread-safe."""
 
-    MOST = 256  # traces, since each request looks through them all
+    MOST = 256  # traces, since a new prompt is compared with them all
 
     def __init__(self, budget: int = 0) -> None:
         self._budget = budget
-        self._recent: list[Trace] = []  # oldest first; replaced, never changed in place
+        self._recent: dict[tuple[Model, Ids], Trace] = {}  # oldest first
+        self._size = 0
         self._lock = threading.Lock()
 
     def trace(self, model: Model, ids: Ids, off: Heads = ()) -> Trace:
@@ -112,24 +132,37 @@ class Tracer:
         """For prompts of any length, whose attention might not fit in memory."""
         return self._recall(model, ids, attention=False).logits
 
+    def knows(self, model: Model, ids: Ids) -> bool:
+        return (model, ids) in self._recent
+
+    def remember(self, trace: Trace) -> None:
+        with self._lock:
+            self._drop((trace.model, trace.ids))
+            self._recent[trace.model, trace.ids] = trace
+            self._size += trace.size
+            while len(self._recent) > (self.MOST if self._size <= self._budget else 1):
+                self._drop(next(iter(self._recent)))  # the newest always stays
+
     def forget(self, model: Model) -> None:
         with self._lock:
-            self._recent = [trace for trace in self._recent if trace.model is not model]
+            for key in [key for key in self._recent if key[0] is model]:
+                self._drop(key)
+
+    def _drop(self, key: tuple[Model, Ids]) -> None:
+        if trace := self._recent.pop(key, None):
+            self._size -= trace.size
 
     def _recall(self, model: Model, ids: Ids, attention: bool) -> Trace:
-        own = [t for t in self._recent if t.model is model and (t.rows or not attention)]
-        trace = next((trace for trace in own if trace.ids == ids), None)
-        if trace is None:
-            alike = (trace for trace in own if trace.ids[:2] == ids[:2])  # most share only a start
-            closest = max(alike, key=lambda trace: shared_start(trace.ids, ids), default=None)
-            trace = run(model, ids, earlier=closest, attention=attention)
-        self._remember(trace)
+        trace = self._recent.get((model, ids))
+        if trace is None or (attention and not trace.rows):
+            trace = run(
+                model, ids, earlier=self._closest(model, ids, attention), attention=attention
+            )
+        self.remember(trace)
         return trace
 
-    def _remember(self, trace: Trace) -> None:
-        with self._lock:
-            recent = [*(old for old in self._recent if old is not trace), trace][-self.MOST :]
-            size = sum(trace.size for trace in recent)
-            while size > self._budget and len(recent) > 1:  # the newest always stays
-                size -= recent.pop(0).size
-            self._recent = recent
+    def _closest(self, model: Model, ids: Ids, attention: bool) -> Trace | None:
+        with self._lock:  # most share only a start token
+            alike = [t for t in self._recent.values() if t.ids[:2] == ids[:2] and t.model is model]
+        usable = (trace for trace in alike if trace.rows or not attention)
+        return max(usable, key=lambda trace: shared_start(trace.ids, ids), default=None)

@@ -6,8 +6,9 @@ from flask import current_app, request
 
 from model.inside.run import Runs
 from model.inside.vocabulary import Vocabulary
-from model.loading import BUNDLED, Model
+from model.loading import Model
 from model.trace import Tracer
+from webapp.batches import Batches
 from webapp.catalogue import Catalogue
 from webapp.classroom.classes import Classes
 from webapp.classroom.prepared import Offers
@@ -27,12 +28,12 @@ class Services:
     def __init__(self, limits: Limits, data: Path, classroom: bool = False) -> None:
         self.limits, self.data = limits, data
         self.tracer = Tracer(limits.cache_megabytes * 1_000_000)
+        self.batches = Batches(self.tracer)
         self.runs = Runs(limits.cache_megabytes * 1_000_000)
         self.vocabularies: dict[Model, Vocabulary] = {}
         self.catalogue = Catalogue(Store(data, limits), on_unload=self.forget)
         self.jobs = self.catalogue.jobs
         self.foreman = Foreman(self.jobs)
-        self.bundled = [self.catalogue.get(name) for name in BUNDLED]
         self.cores = Cores()
         self.turns = Turns(limits.model_threads)
         self.classes = Classes(data, limits) if classroom else None

@@ -20,7 +20,7 @@ MOST_MESSAGES = 1000
 
 
 class Schema(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid")
+    model_config = ConfigDict(strict=True, extra="forbid", defer_build=True)  # for a quick start
 
 
 class ModelRequest(Schema):

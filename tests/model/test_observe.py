@@ -1,13 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 
 from model import maps, taps, trace
 from model.gpt import forward
+from model.loading import SHIPPED, load_model
 from model.observe import largest, observe
 from model.ops import softmax
 from model.trace import Tracer, run
@@ -58,6 +60,9 @@ def test_remembered_prompts_never_change_an_answer(model, prompts):
         assert_allclose(maps.triangle(reused, 3), maps.triangle(fresh, 3), atol=1e-5)
 
 
+shipped = cache(load_model)
+
+
 @pytest.fixture
 def tokens_run(monkeypatch):
     counts = []
@@ -76,6 +81,20 @@ def test_only_new_tokens_are_run(poet, storyteller, tokens_run):
         tracer.trace(poet, ids)
     tracer.trace(storyteller, (1, 9, 10))
     assert tokens_run == [3, 1, 2, 3]
+
+
+@given(st.lists(st.lists(st.integers(0, 200), min_size=1, max_size=9), min_size=1, max_size=4))
+@settings(max_examples=8)
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_batch_gives_each_prompt_its_own_trace(name, prompts):
+    model = shipped(name)
+    for together in trace.run_together(model, [tuple(ids) for ids in prompts]):
+        alone, longer = run(model, together.ids), (*together.ids, 5)
+        assert_allclose(together.logits, alone.logits, atol=1e-4)
+        for ours, theirs in zip(together.rows, alone.rows, strict=True):
+            assert_allclose(ours, theirs, atol=1e-5)
+        resumed = run(model, longer, earlier=together)
+        assert_allclose(resumed.logits, run(model, longer).logits, atol=1e-4)
 
 
 def test_the_budget_forgets_the_oldest(poet, tokens_run):

@@ -1,22 +1,28 @@
 """The routes behind the observe panel."""
 
+from functools import cache
+
 from flask import Blueprint, Response
 
 from model import maps
-from model.loading import Model
+from model.loading import BUNDLED, Model
 from model.observe import Observation, observe
 from model.prompt import Prompt, cut_after, read_prompt
 from model.trace import Trace
-from webapp.classroom.rules import check_prompt, is_hidden
-from webapp.context import services
+from webapp.care import needs_care
+from webapp.classroom.rules import check_prompt, is_hidden, model_for
+from webapp.context import language, read_body, services
+from webapp.errors import AppRefusal
 from webapp.readers import better_reader
 from webapp.report import prompt_report, report
 from webapp.routes.answers import as_bytes, as_json
-from webapp.routes.queue import on_worker
+from webapp.routes.queue import in_request, on_worker
 from webapp.routes.train import models_for_caller
 from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest, SourceRequest
 
 blueprint = Blueprint("observe", __name__, url_prefix="/api")
+
+BRIEF = 200  # characters: a longer prompt is not read for a batch, in someone else's turn
 
 
 @blueprint.get("/models")
@@ -25,9 +31,24 @@ def list_models() -> Response:
 
 
 @blueprint.post("/observe")
-@on_worker(ObserveRequest)
-def observe_prompt(body: ObserveRequest, model: Model) -> Response:
-    prompt = prompt_of(body, model)
+def observe_prompt() -> Response:
+    body = read_body(ObserveRequest)
+    model = model_for(body.model)
+    plain = not body.off and body.position is None and len(body.source) + len(body.add) <= BRIEF
+    if not plain:
+        return in_request(model, lambda: observation(body, model, prompt_of(body, model)))
+    read = cache(lambda: read_source(body, model))
+
+    def turn() -> Response:
+        check_source(body, model)
+        collect()
+        return observation(body, model, read())
+
+    with services().batches.waiting(model, read) as collect:
+        return in_request(model, turn)
+
+
+def observation(body: ObserveRequest, model: Model, prompt: Prompt) -> Response:
     seen = observe(
         model,
         prompt,
@@ -54,22 +75,26 @@ def attention_layer(body: LayerRequest, model: Model) -> Response:
 
 
 def prompt_of(body: SourceRequest, model: Model) -> Prompt:
-    limits = services().limits
-    limits.check_prompt(len(body.source) + len(body.add))
+    check_source(body, model)
+    return read_source(body, model)
+
+
+def check_source(body: SourceRequest, model: Model) -> None:
+    services().limits.check_prompt(len(body.source) + len(body.add))
     check_prompt(model, body.source, body.add)
-    return read_prompt(
-        model,
-        body.source,
-        form=body.form,
-        add=body.add,
-        window=limits.observe_tokens,
-    )
+
+
+def read_source(body: SourceRequest, model: Model) -> Prompt:
+    window = services().limits.observe_tokens
+    return read_prompt(model, body.source, form=body.form, add=body.add, window=window)
 
 
 def reading_of(model: Model, prompt: Prompt) -> dict[str, object]:
-    """What the model read, and another model that would read it better."""
-    reader = better_reader(model, prompt, [m for m in services().bundled if not is_hidden(m.id)])
-    return prompt_report(prompt) | {"better_reader": reader}
+    """What the model read, another model that would read it better, and any word of care."""
+    others = (model_for(id) for id in BUNDLED if not is_hidden(id))  # loaded only if needed
+    support = AppRefusal("support").message(language()) if needs_care(prompt.text) else None
+    reader = better_reader(model, prompt, others)
+    return prompt_report(prompt) | {"better_reader": reader, "support": support}
 
 
 def branch_at(seen: Observation, model: Model, body: PromptRequest) -> dict[str, object] | None:

@@ -2,10 +2,11 @@
 
 import time
 from collections.abc import Callable, Iterator
+from contextvars import copy_context
 from functools import partial, wraps
 from typing import TypeVar
 
-from flask import Response, copy_current_request_context
+from flask import Response
 
 from model.loading import Model
 from webapp.classroom.rules import model_for
@@ -46,7 +47,8 @@ def on_worker(
 
 
 def in_request(model: Model | None, work: Callable[[], Result]) -> Result:
-    return run(services(), caller(), model, copy_current_request_context(work))
+    """The worker sees this request, which stays open until the work is done."""
+    return run(services(), caller(), model, partial(copy_context().run, work))
 
 
 def in_slices(app: Services, model: Model, lines: Iterator[object]) -> Iterator[bytes]:

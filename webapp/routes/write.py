@@ -35,8 +35,10 @@ def generate(body: GenerateRequest, model: Model) -> Response:
 
 
 def allowed_ids(body: TextRequest, start: writing.Start) -> list[int]:
-    """All of the text so far, which a class may not allow."""
+    """All of the text so far, which a class may not allow. Nothing, if the model takes any."""
     model = start.draft.model
+    if not rules.takes_prepared_only(model.id):
+        return []
     if body.messages is None:
         if body.acrostic:
             rules.check_prompt(model, body.acrostic)
