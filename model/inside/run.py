@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from model import gpt, taps
-from model.cache import BlockCache
+from model.cache import Cache, empty_cache
 from model.generate import finite
 from model.inside.edits import Edits
 from model.loading import Model
@@ -69,12 +69,18 @@ def record_block(into: Values, layer: int) -> taps.Tap:
     return tap
 
 
-def through(model: Model, x: Array, layers: range, tap: taps.Tap) -> Array:
-    """A stretch of the forward pass: the stream `x`, after some of the blocks."""
-    positions = np.arange(x.shape[1])
+def through(
+    model: Model, x: Array, layers: range, tap: taps.Tap, known: Cache | None = None
+) -> Array:
+    """A stretch of the forward pass: the stream `x`, after some of the blocks.
+
+    Its tokens come after those that are `known`, a cache that is left as it is.
+    """
+    known = known or empty_cache(model.config.layers)
+    positions = known[0].length + np.arange(x.shape[1])
     for i in layers:
         w, block_tap = model.weights["blocks"][i], taps.within(tap, f"blocks.{i}")
-        x = gpt.block(x, positions, w, model.config, block_tap, BlockCache())
+        x = gpt.block(x, positions, w, model.config, block_tap, known[i].first(positions[0]))
     return x
 
 

@@ -1,12 +1,17 @@
-"""Try every head: edit one at a time, and see what becomes of one candidate."""
+"""Try every head: edit one at a time, and see what becomes of one candidate.
+
+Several heads of a layer are tried as one batch, in which each copy of the prompt has its own edit.
+"""
 
 from collections.abc import Iterator
-from itertools import product
+
+import numpy as np
 
 from model import gpt, taps
-from model.inside.edits import patch_head
+from model.cache import Cache, empty_cache
+from model.generate import STRIDE, next_logits
 from model.inside.run import Run, through
-from model.ops import softmax
+from model.ops import Array, softmax
 
 
 def every_head(
@@ -14,12 +19,35 @@ def every_head(
 ) -> Iterator[tuple[int, int, float]]:
     """(layer, head, the candidate's probability) with that head off, or patched from `donor`."""
     model, config = plain.model, plain.model.config
-    for layer, head in product(reversed(range(config.layers)), range(config.heads)):
-        edit = taps.switch_off(layer, head)
-        if donor:
-            edit = patch_head(layer, head, position, donor.values[f"blocks.{layer}.heads"])
-        tap = taps.chain([edit, taps.last_token_only(config.layers)])
-        x = plain.entering(layer)[:, : position + 1]  # later tokens are masked anyway
-        x = through(model, x, range(layer, config.layers), tap)
-        logits = gpt.unembed(x[0, -1], model.weights, config)
-        yield layer, head, float(softmax(logits)[candidate])
+    first = position if donor else 0  # a patch leaves the tokens before it as they were
+    known = read_first(plain, first)
+    at_once = max(1, STRIDE // (position + 1 - first))
+    for layer in reversed(range(config.layers)):
+        x = plain.entering(layer)[:, first : position + 1]  # later tokens are masked anyway
+        for start in range(0, config.heads, at_once):
+            heads = range(config.heads)[start : start + at_once]
+            outputs = donor.of(layer, "heads")[heads, -1:] if donor else 0
+            tap = taps.chain([one_each(layer, heads, outputs), taps.last_token_only(config.layers)])
+            y = through(model, x, range(layer, config.layers), tap, known)  # [heads, 1, C]
+            chances = softmax(gpt.unembed(y[:, -1], model.weights, config))[:, candidate]
+            yield from (
+                (layer, head, float(chance)) for head, chance in zip(heads, chances, strict=True)
+            )
+
+
+def read_first(run: Run, count: int) -> Cache:
+    cache = empty_cache(run.model.config.layers)
+    if count:
+        next_logits(run.model, run.ids[:count], cache)
+    return cache
+
+
+def one_each(layer: int, heads: range, outputs: Array | int) -> taps.Tap:
+    """One prompt becomes a batch: in its i-th copy, `heads[i]` gives `outputs[i]` instead."""
+
+    def copy_and_edit(value: Array) -> Array:  # [1, H, T, D] -> [len(heads), H, T, D]
+        copies = np.repeat(value, len(heads), axis=0)
+        copies[range(len(heads)), heads] = outputs
+        return copies
+
+    return taps.change(f"blocks.{layer}.heads", copy_and_edit)
