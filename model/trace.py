@@ -132,8 +132,10 @@ class Tracer:
         """For prompts of any length, whose attention might not fit in memory."""
         return self._recall(model, ids, attention=False).logits
 
-    def knows(self, model: Model, ids: Ids) -> bool:
-        return (model, ids) in self._recent
+    def known(self, model: Model, ids: Ids) -> int:
+        """How many of these tokens a remembered trace has read."""
+        closest = self._closest(model, ids, attention=True)
+        return shared_start(closest.ids, ids) if closest else 0
 
     def remember(self, trace: Trace) -> None:
         with self._lock:

@@ -1,29 +1,40 @@
-"""Short prompts that are waiting at the same time share one forward pass.
+"""Prompts that are waiting at the same time share one forward pass.
 
-Most of a short prompt's pass is spent fetching the weights, and a batch fetches them once.
-Whoever's turn comes first takes the others along. Each is still answered in its own turn.
+Much of a pass goes on fetching the weights and on small steps, and a batch does both once.
+Whoever's turn comes first takes others along. Each is still answered in its own turn.
 """
 
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
 
 from model.loading import Model
 from model.prompt import Prompt
 from model.refusal import Refusal
 from model.trace import Ids, Trace, Tracer, run_together
 
-SHORT = 24  # tokens: fetching the weights takes about as long as computing this many
-MOST = 12  # prompts in a batch
+WASTE = (
+    12  # tokens that a prompt may be padded by, or computed again; a pass alone costs twice that
+)
+MOST_TOKENS = 256  # in a batch
 
 
-@dataclass(eq=False)
 class Ticket:
-    model: Model
-    read: Callable[[], Prompt]
-    trace: Future[Trace | None] = field(default_factory=Future)  # None: to be run alone
+    def __init__(self, tracer: Tracer, model: Model, read: Callable[[], Prompt]) -> None:
+        self._tracer, self.model, self._read = tracer, model, read
+        self.trace: Future[Trace | None] = Future()  # None: it is to be run alone
+
+    @cached_property
+    def ids(self) -> Ids:
+        """Empty, if a batch would not help. A refusal will be met again by the prompt's owner."""
+        with suppress(Refusal):
+            ids = self._read().ids
+            if self._tracer.known(self.model, ids) <= min(WASTE, len(ids) - 1):
+                return ids
+        return ()
 
 
 class Batches:
@@ -35,7 +46,7 @@ class Batches:
     @contextmanager
     def waiting(self, model: Model, read: Callable[[], Prompt]) -> Iterator[Callable[[], None]]:
         """Around a wait for a turn. In the turn, call what this gives before asking the tracer."""
-        ticket = Ticket(model, read)
+        ticket = Ticket(self._tracer, model, read)
         with self._lock:
             self._waiting.append(ticket)
         try:
@@ -51,30 +62,28 @@ class Batches:
             self._tracer.remember(trace)
 
     def _take(self, own: Ticket) -> list[Ticket]:
-        """This ticket, if it still waits, and the oldest others for the same model."""
+        """This ticket, if it still waits, and the oldest others that fit in with it."""
         with self._lock:
             alike = [ticket for ticket in self._waiting if ticket.model is own.model]
-            taken = sorted(alike, key=lambda ticket: ticket is not own)[:MOST]
+            taken = fitting(sorted(alike, key=lambda ticket: ticket is not own))
             self._waiting = [ticket for ticket in self._waiting if ticket not in taken]
         return taken
 
     def _run(self, tickets: list[Ticket]) -> None:
-        traces: dict[Ticket, Trace] = {}
+        traces: dict[Ids, Trace] = {}
         try:
-            prompts = self._worth_running(tickets) if len(tickets) > 1 else {}
-            if len(different := set(prompts.values())) > 1:
-                with suppress(Refusal):  # its owner will meet it again, alone
-                    made = {t.ids: t for t in run_together(tickets[0].model, sorted(different))}
-                    traces = {ticket: made[ids] for ticket, ids in prompts.items()}
+            if len(tickets) > 1:
+                prompts = sorted({ticket.ids for ticket in tickets})
+                with suppress(Refusal):
+                    traces = {made.ids: made for made in run_together(tickets[0].model, prompts)}
         finally:
             for ticket in tickets:
-                ticket.trace.set_result(traces.get(ticket))
+                ticket.trace.set_result(traces[ticket.ids] if traces else None)
 
-    def _worth_running(self, tickets: list[Ticket]) -> dict[Ticket, Ids]:
-        prompts = {}
-        for ticket in tickets:
-            with suppress(Refusal):
-                ids = ticket.read().ids
-                if len(ids) <= SHORT and not self._tracer.knows(ticket.model, ids):
-                    prompts[ticket] = ids
-        return prompts
+
+def fitting(tickets: list[Ticket]) -> list[Ticket]:
+    """The first, and as many of about its length as there is room for."""
+    if len(tickets) < 2 or not (length := len(tickets[0].ids)):
+        return tickets[:1]
+    alike = (t for t in tickets if t.ids and abs(len(t.ids) - length) <= WASTE // 2)
+    return list(islice(alike, max(1, MOST_TOKENS // (length + WASTE // 2))))

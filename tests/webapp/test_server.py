@@ -16,7 +16,7 @@ from model.prompt import read_prompt
 from model.trace import Tracer
 from scripts.serving import serving
 from webapp import server as server_module
-from webapp.batches import MOST, SHORT, Batches
+from webapp.batches import Batches
 
 POEM = "春江潮水连海平，海上明月共潮生。滟滟随波千万里，何处春江无月明。"
 
@@ -65,9 +65,11 @@ def passes(monkeypatch):
     return shapes
 
 
-def answer_in_turn(requests):
+def answer_in_turn(requests, before=""):
     """All are waiting before the first has its turn."""
     batches = Batches(tracer := Tracer())
+    if before:
+        observe(requests[0][0], before, tracer=tracer)
     with ExitStack() as stack:
         turns = [
             stack.enter_context(batches.waiting(m, lambda m=m, s=source: read_prompt(m, s)))
@@ -79,16 +81,20 @@ def answer_in_turn(requests):
                 tracer.trace(model, read_prompt(model, source).ids)
 
 
-def test_short_prompts_that_wait_together_share_a_pass(poet, passes):
-    answer_in_turn([(poet, POEM[i : i + 3]) for i in range(MOST + 2)])
-    assert passes == [(MOST, 4), (2, 4)]
+def test_prompts_that_wait_together_share_a_pass(poet, passes):
+    answer_in_turn([(poet, (POEM * 3)[i : i + 43]) for i in range(7)])
+    assert passes == [(5, 44), (2, 44)]
 
 
-def test_a_batch_leaves_out_other_models_long_prompts_repeats_and_faults(poet, storyteller, passes):
-    long = POEM[::-1][:SHORT]
-    sources = ["春", [10**6], long, "春", "海上"]
+def test_a_batch_leaves_out_other_models_and_lengths_repeats_and_faults(poet, storyteller, passes):
+    sources = ["春", [10**6], POEM[::-1], "春", "海上"]
     answer_in_turn([(storyteller, "a"), *((poet, source) for source in sources)])
-    assert passes == [(1, 2), (2, 3), (1, SHORT + 1)]
+    assert passes == [(1, 2), (2, 3), (1, 33)]
+
+
+def test_a_prompt_that_is_mostly_known_is_not_computed_again(poet, passes):
+    answer_in_turn([(poet, POEM[:20]), (poet, "海")], before=POEM[:19])
+    assert passes == [(1, 20), (1, 1), (1, 2)]
 
 
 def test_a_crowd_gets_the_answers_that_each_would_get_alone(app, poet):

@@ -22,7 +22,7 @@ from webapp.schemas import LayerRequest, ObserveRequest, PromptRequest, SourceRe
 
 blueprint = Blueprint("observe", __name__, url_prefix="/api")
 
-BRIEF = 200  # characters: a longer prompt is not read for a batch, in someone else's turn
+BRIEF = 500  # characters: a longer prompt is not read for a batch, in someone else's turn
 
 
 @blueprint.get("/models")
