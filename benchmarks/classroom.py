@@ -3,58 +3,27 @@
 Everyone presses Run at once; one learner floods; then the whole class works for five minutes.
 """
 
-import json
 import random
 import sys
 import tempfile
 import threading
 import time
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
-from http.client import HTTPConnection
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import psutil
 
+from benchmarks.browser import Browser, statuses, times
 from model.training.prepare import sample_lines
 from scripts.serving import GLASSGPT, serving
 from webapp.classroom.secret import teachers_secret
 
 CLASS, CROWD, FLOOD, LONGEST = 60, 200, 40, 600
 POEMS, STORIES = sample_lines("verse"), sample_lines("stories")
-
-statuses: Counter[int] = Counter()
-times: dict[str, list[float]] = defaultdict(list)
-
-
-class Browser:
-    """Each thread has a connection of its own, and keeps it open."""
-
-    def __init__(self, port: int, **headers: str) -> None:
-        self.port, self.own = port, threading.local()
-        self.headers = {"Content-Type": "application/json"} | headers
-        self.acknowledged: set[str] = set()
-
-    def ask(self, route: str, body: object = None, timed: str = "") -> Any:
-        """The answer, or None after a refusal."""
-        if time.monotonic() - getattr(self.own, "used", -9) > 8:  # the server closes it after 10
-            self.own.line = HTTPConnection("127.0.0.1", self.port, timeout=60)
-        began, sent = time.monotonic(), None if body is None else json.dumps(body).encode()
-        self.own.line.request("POST" if sent else "GET", f"/api/{route}", sent, self.headers)
-        response = self.own.line.getresponse()
-        data, self.own.used = response.read(), time.monotonic()
-        statuses[response.status] += 1
-        times[timed].append(1000 * (self.own.used - began))
-        if cookie := response.headers["Set-Cookie"]:
-            self.headers["Cookie"] = cookie.partition(";")[0]
-        if response.status >= 300:
-            return None
-        return json.loads(data) if response.headers["Content-Type"] == "application/json" else data
 
 
 def together(jobs: Iterable[Callable[[], object]]) -> None:

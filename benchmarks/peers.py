@@ -6,7 +6,6 @@ The bundled models, and any folders given, with the same weights and threads on 
 import sys
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -15,6 +14,7 @@ import psutil
 
 from benchmarks import generate, rivals
 from benchmarks.api import CLIENTS, observing
+from benchmarks.crowd import requests_a_second
 from benchmarks.prompts import prompt_of
 from benchmarks.timing import milliseconds
 from model import ops
@@ -29,7 +29,7 @@ from webapp.cores import Cores, threads_for
 
 TURNS, RUNS = 5, 5
 SETTLE = 0.15  # seconds, for one side's threads to stop spinning before the next side's turn
-REQUESTS = 360
+REQUESTS = 900
 
 Timer = Callable[[], float]
 
@@ -88,23 +88,26 @@ def compare(model: Model, folder: Path) -> None:
         print(f"{model.id}, {len(seen.prompt.ids)} tokens: {ratios}. In ms: {each}", flush=True)
 
 
-def as_a_server(name: str, command: list[str], poet: Model) -> None:
+def as_a_server(command: list[str], poet: Model) -> list[float]:
     """No two prompts begin alike, so nothing is reused."""
     began = time.perf_counter()
     with serving(command) as server:
         observing(server.port, poet, "春")()
         launch = time.perf_counter() - began
-        words = prompt_of(poet, 12)[1:]
-        calls = [
-            observing(server.port, poet, poet.tokenizer.name(9 + i) + words)
-            for i in range(REQUESTS)
-        ]
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            took = milliseconds(lambda: list(pool.map(milliseconds, calls))) / 1000
-        memory = psutil.Process(server.pid).memory_info().rss / 1e6
-    print(
-        f"{name}: first answer in {launch:.1f} s, {REQUESTS / took:.0f} a second, {memory:.0f} MB"
-    )
+        rates = []
+        for tokens, first in ((12, 9), (48, 9 + REQUESTS)):
+            words = prompt_of(poet, tokens)[1:]
+            prompts = [poet.tokenizer.name(first + i) + words for i in range(REQUESTS)]
+            rates.append(requests_a_second(server.port, CLIENTS, poet.id, prompts))
+        return [launch, *rates, psutil.Process(server.pid).memory_info().rss / 1e6]
+
+
+def compare_servers(poet: Model) -> None:
+    rival = [sys.executable, "-m", "benchmarks.rivals", str(PRETRAINED / poet.id)]
+    turns = [[as_a_server(command, poet) for command in ([*GLASSGPT], rival)] for _ in range(TURNS)]
+    names = ["seconds to the first answer", "a second, 12 tokens", "a second, 48 tokens", "MB"]
+    for name, (ours, theirs) in zip(names, np.median(turns, axis=0).T, strict=True):
+        print(f"{name}: {ours:.2f}, and with transformers {theirs:.2f}: {ours / theirs:.2f}×")
 
 
 if __name__ == "__main__":
@@ -114,7 +117,4 @@ if __name__ == "__main__":
         with cores.lent_to(model):
             compare(model, PRETRAINED / source if source in BUNDLED else Path(source))
         generate.measure(source, cores)
-    rival = [sys.executable, "-m", "benchmarks.rivals", str(PRETRAINED / "poet")]
-    for _ in range(3):
-        as_a_server("GlassGPT", list(GLASSGPT), load_model("poet"))
-        as_a_server("Flask with transformers", rival, load_model("poet"))
+    compare_servers(load_model("poet"))

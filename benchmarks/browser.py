@@ -1,0 +1,54 @@
+"""A browser, as the server sees it. Every status is counted, and every request timed."""
+
+import json
+import threading
+import time
+from collections import Counter, defaultdict
+from http.client import HTTPConnection
+from io import BytesIO
+from pathlib import Path
+from typing import Any
+
+from werkzeug.datastructures import FileStorage
+from werkzeug.test import encode_multipart
+
+statuses: Counter[int] = Counter()
+times: dict[str, list[float]] = defaultdict(list)
+
+
+class Browser:
+    """Each thread has a connection of its own, and keeps it open."""
+
+    def __init__(self, port: int, **headers: str) -> None:
+        self.port, self.own = port, threading.local()
+        self.headers = {"Content-Type": "application/json"} | headers
+        self.acknowledged: set[str] = set()
+
+    def ask(self, route: str, body: object = None, timed: str = "") -> Any:
+        """The answer, or None after a refusal."""
+        sent = None if body is None else json.dumps(body).encode()
+        return self._send(route, sent, self.headers, timed)
+
+    def upload(self, route: str, file: Path) -> Any:
+        boundary, form = encode_multipart(
+            {"file": FileStorage(BytesIO(file.read_bytes()), file.name)}
+        )
+        kind = {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return self._send(route, form, self.headers | kind)
+
+    def _send(
+        self, route: str, sent: bytes | None, headers: dict[str, str], timed: str = ""
+    ) -> Any:
+        if time.monotonic() - getattr(self.own, "used", -9) > 8:  # the server closes it after 10
+            self.own.line = HTTPConnection("127.0.0.1", self.port, timeout=60)
+        began = time.monotonic()
+        self.own.line.request("POST" if sent else "GET", f"/api/{route}", sent, headers)
+        response = self.own.line.getresponse()
+        data, self.own.used = response.read(), time.monotonic()
+        statuses[response.status] += 1
+        times[timed].append(1000 * (self.own.used - began))
+        if cookie := response.headers["Set-Cookie"]:
+            self.headers["Cookie"] = cookie.partition(";")[0]
+        if response.status >= 300:
+            return None
+        return json.loads(data) if response.headers["Content-Type"] == "application/json" else data
