@@ -79,7 +79,7 @@ def serve(folder: Path) -> None:
         return Response(to_json(observe(request.get_json()["prompt"])), mimetype="application/json")
 
     server = wsgi.Server(("127.0.0.1", 0), app, numthreads=2, request_queue_size=1024)
-    server.keep_alive_conn_limit = None
+    server.keep_alive_conn_limit = 1024
     server.prepare()
     print(f"http://127.0.0.1:{server.bind_addr[1]}/", flush=True)
     server.serve()

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import psutil
 
-from benchmarks.classroom import Browser
+from benchmarks.browser import Browser
 from scripts.serving import GLASSGPT, serving
 
 PLANS = [{"data": "verse"}, {"data": "verse", "preset": "quick"}, {"data": "stories"}]
