@@ -12,6 +12,8 @@ from scripts.serving import serving
 KEYS = 60
 PAUSES_MS = (60, 110, 170, 250, 400)  # between an answer and the next key, as uneven as typing is
 CASES = [("poet", 3), ("poet", 100), ("storyteller", 3), ("storyteller", 200), ("storyteller", 300)]
+PANELS = ["/observe", "/inside", "/write", "/train"]
+LESSONS = [f"/lessons/{number}" for number in range(1, 27)]
 
 # Resolves once the frame that shows the answer has been painted.
 STOPWATCH = """(event) => {
@@ -27,6 +29,11 @@ STOPWATCH = """(event) => {
             });
         }).observe(panel, { attributeFilter: ["aria-busy"] });
     }, { once: true, capture: true }));
+}"""
+SETTLED = """() => {
+    const waiting = [...document.querySelectorAll("main [aria-busy=true]")];
+    const inView = waiting.some((part) => part.getBoundingClientRect().top < innerHeight);
+    return !inView && document.querySelector("[aria-busy=false]") && performance.now();
 }"""
 
 
@@ -48,6 +55,20 @@ def time_keys(page: Page, keys: list[str]) -> str:
     return "median {:3.0f} ms, 95th percentile {:3.0f} ms".format(*np.percentile(laps, [50, 95]))
 
 
+def time_loading(page: Page, url: str, paths: list[str]) -> None:
+    """From asking for a page until nothing on its first screen is waiting for numbers."""
+    times = {}
+    for path in paths:
+        page.goto("about:blank")
+        page.goto(url + path)
+        times[path] = page.wait_for_function(SETTLED).json_value()
+    slowest = max(times, key=times.__getitem__)
+    print(
+        f"opening {paths[0]} to {paths[-1]}: median {np.median(list(times.values())):.0f} ms,"
+        f" slowest {slowest} {times[slowest]:.0f} ms"
+    )
+
+
 def main() -> None:
     with serving() as server, sync_playwright() as playwright:
         browser = chromium.launch(playwright)
@@ -59,6 +80,9 @@ def main() -> None:
             page.close()
 
         page = browser.new_page(viewport={"width": 1366, "height": 900})
+        for paths in (PANELS, LESSONS):
+            for _ in ("a new server", "again"):
+                time_loading(page, server.lan_url, paths)
         for name, tokens in CASES:
             model = load_model(name)
             open_view(page, server.lan_url, name, prompt_of(model, tokens))
