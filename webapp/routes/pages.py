@@ -8,20 +8,12 @@ from webapp.assets import YEAR
 from webapp.context import language, services
 from webapp.course.lessons import all_lessons
 from webapp.language import LANGUAGES, words
+from webapp.panels import PANELS
 from webapp.people import is_teacher, recognise, room
 from webapp.routes.train import models_for_caller
 from webapp.safety import is_host
 
 blueprint = Blueprint("pages", __name__)
-
-PANELS = {  # each page that is one panel, and its style sheets
-    "observe": ["panel", "tokens", "attention"],
-    "inside": ["panel", "tokens", "source", "figures", "inside"],
-    "write": ["panel", "tokens", "sampling", "write"],
-    "train": ["panel", "figures", "train"],
-    "chat": ["panel", "tokens", "sampling", "chat"],
-    "models": ["models"],
-}
 
 
 @blueprint.app_context_processor
