@@ -1,6 +1,7 @@
 /** Every head's favourite token; then one head's weights, and the prediction with or without it. */
 
 import { grid } from "../../figures/grid.js";
+import { headNames } from "../kit/head-names.js";
 import * as kit from "../kit.js";
 
 const { decimal, percent, plainLabel, range, t } = kit;
@@ -22,8 +23,7 @@ function everyHead({ prompt, favourites, largest }, { asked }) {
     };
   };
   return grid({
-    rows: range(largest.length).map((l) => t("layer_short", { n: l + 1 })),
-    columns: range(largest[0].length).map((h) => t("head_short", { n: h + 1 })),
+    ...headNames(largest),
     cell,
     table: [t("layer"), t("head"), t("token"), t("weight")],
     key: { scale: "heat", low: "0", high: "1" },

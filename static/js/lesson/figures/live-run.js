@@ -7,8 +7,8 @@ import { attentionMap, samples } from "../../panels/train/moment.js";
 import { heading, losses } from "../../panels/train/run-sections.js";
 import { isActive, Watch } from "../../panels/train/watch.js";
 import { duration, share } from "../../panels/train/words.js";
+import { reportAt } from "../kit/reports.js";
 import * as kit from "../kit.js";
-import { reportAt } from "./training-log.js";
 
 /** @import { ApiError } from "../../lib/api.js" */
 

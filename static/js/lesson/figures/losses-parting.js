@@ -1,6 +1,7 @@
 import { readable } from "../../charts/labels.js";
+import { lossCurves } from "../../charts/loss-curves.js";
+import { reportAt, stepSlider } from "../kit/reports.js";
 import * as kit from "../kit.js";
-import { curve, reportAt, stepSlider } from "./training-log.js";
 
 /** @param {any[]} runs @param {number} percent @param {boolean} dropout */
 const runOf = (runs, percent, dropout) =>
@@ -30,24 +31,12 @@ export default {
 
   draw({ runs }, figure) {
     const { run, report, pieces } = moment(runs, figure.state);
-    const without = curve(runOf(runs, run.percent, false).reports, "validation");
+    const [without] = lossCurves(runOf(runs, run.percent, false).reports, "query");
     const plot = {
       title: kit.t("losses"),
       series: [
-        {
-          name: kit.t("validation_loss"),
-          points: curve(run.reports, "validation"),
-          colour: "accent",
-        },
-        {
-          name: kit.t("training_loss"),
-          points: curve(run.reports, "train"),
-          colour: "accent",
-          dashed: true,
-        },
-        ...(run.dropout
-          ? [{ name: figure.label("without"), points: without, colour: "query" }]
-          : []),
+        ...lossCurves(run.reports),
+        ...(run.dropout ? [{ ...without, name: figure.label("without") }] : []),
       ],
       x: { name: kit.t("step_axis") },
       y: { name: kit.t("loss_axis"), least: 0 },

@@ -1,28 +1,9 @@
 import { readable } from "../../charts/labels.js";
-import { nearest } from "../../lib/format.js";
+import { lossCurves } from "../../charts/loss-curves.js";
+import { reportAt, stepSlider } from "../kit/reports.js";
 import * as kit from "../kit.js";
 
-/** @import { Report } from "../../panels/train/types.js" */
-
 const BARS = 5;
-
-/** @param {Report[]} reports */
-const stepsOf = (reports) => reports.map(({ step }) => step);
-
-/** The report nearest to a step. @param {Report[]} reports @param {number} step */
-export const reportAt = (reports, step) =>
-  reports[stepsOf(reports).indexOf(nearest(stepsOf(reports), step))];
-
-/** Sets `step`. @param {kit.Figure} figure @param {Report[]} reports */
-export const stepSlider = (figure, reports) =>
-  kit.slider(figure, "step", {
-    stops: stepsOf(reports),
-    value: reportAt(reports, figure.state.step).step,
-    format: kit.count,
-  });
-
-/** @param {Report[]} reports @param {"train" | "validation"} part @returns {[number, number][]} */
-export const curve = (reports, part) => reports.map((report) => [report.step, report[part]]);
 
 /** @type {kit.Design} */
 export default {
@@ -41,15 +22,7 @@ export default {
     const rest = 1 - candidates.reduce((sum, { probability }) => sum + probability, 0);
     const plot = {
       title: kit.t("losses"),
-      series: [
-        { name: kit.t("validation_loss"), points: curve(reports, "validation"), colour: "accent" },
-        {
-          name: kit.t("training_loss"),
-          points: curve(reports, "train"),
-          colour: "accent",
-          dashed: true,
-        },
-      ],
+      series: lossCurves(reports),
       levels: [{ name: kit.t("bigram_baseline"), y: reports[0].baseline }],
       x: { name: kit.t("step_axis"), log: figure.state.stretched, most: reports.at(-1).step },
       y: { name: kit.t("loss_axis") },
