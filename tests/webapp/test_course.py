@@ -17,7 +17,15 @@ from webapp import cli
 from webapp.app import create_app
 from webapp.course.glossary import find_term, terms
 from webapp.course.quotes import find_source
-from webapp.course.search import excerpt, fold, pairs_in, search_lessons, words_in
+from webapp.course.search import (
+    excerpt,
+    fold,
+    occurrences,
+    pairs_in,
+    search_lessons,
+    search_terms,
+    words_in,
+)
 from webapp.language import LANGUAGES, words
 
 ROOT = Path(__file__).parents[2]
@@ -238,7 +246,21 @@ def test_an_excerpt_is_a_piece_of_the_text_with_the_query_marked(text, query):
     marked = [fold(Markup(piece).unescape()) for piece in re.findall("<mark>(.*?)</mark>", shown)]
     sought = {*wanted, *pairs_in(wanted)}
     assert set(marked) <= sought
-    assert bool(marked) == any(word in fold(text) for word in sought)
+    assert bool(marked) == any(occurrences(word, fold(text)) for word in sought)
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"),
+    [("k", ["k", "K"]), ("rope", ["RoPE"]), ("token", ["token"]), ("a", ["a"]), ("元", ["元"])],
+)
+def test_search_matches_no_letters_inside_a_word(query, marked):
+    text = "Top-k keeps a property of tokens: 取K个词元. RoPE’s masks."
+    assert re.findall("<mark>(.*?)</mark>", excerpt(text, [query])) == marked
+
+
+def test_a_letter_finds_only_the_terms_and_sections_that_name_it():
+    assert [term.id for term in search_terms("k", "en")] == ["top-k"]
+    assert all("<mark>" in hit.excerpt for hit in search_lessons("z", "en"))
 
 
 def test_text_is_compressed_and_still_revalidates(client):

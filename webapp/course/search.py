@@ -1,4 +1,4 @@
-"""Search the lessons and the glossary. Chinese has no spaces, so a match is any part of a text."""
+"""Search the lessons and the glossary. Chinese has no spaces, so it matches anywhere in a text."""
 
 import re
 import unicodedata
@@ -19,6 +19,7 @@ from webapp.language import words
 
 HAN = r"\u3400-\u9fff"
 MOST_CHARACTERS, MOST_HITS, MOST_A_LESSON, MOST_TERMS = 100, 30, 3, 4
+SHORT = 2  # letters. So short a word would begin too many others
 BEFORE, AFTER = 50, 130  # characters of an excerpt, around its first match
 
 
@@ -52,6 +53,18 @@ def pairs_in(wanted: list[str]) -> list[str]:
     """Most Chinese words have two characters, so a phrase is tried again as its pairs."""
     pairs = [re.findall(rf"(?=([{HAN}]{{2}}))", word) or [word] for word in wanted]
     return list(dict.fromkeys(pair for some in pairs for pair in some))
+
+
+def pattern_for(word: str) -> str:
+    """A word in letters must begin a word: "rope" finds "RoPE’s", but not "property"."""
+    if not word.isascii():
+        return re.escape(word)
+    ending = "(?![a-z0-9])" if len(word) <= SHORT else ""
+    return f"(?<![a-z0-9]){re.escape(word)}{ending}"
+
+
+def occurrences(word: str, folded: str) -> int:
+    return len(re.findall(pattern_for(word), folded)) if word in folded else 0
 
 
 def text_of(tokens: list[Token], lesson: Lesson) -> Iterator[str]:
@@ -106,9 +119,10 @@ def ranked(wanted: list[str], fewest: int, taught: set[int], language: str) -> l
     for lesson in all_lessons(language):
         own = []
         for section, text in sections_of(lesson, language):
-            counts = [text.count(word) for word in wanted]
+            counts = [occurrences(word, text) for word in wanted]
             if (found := sum(map(bool, counts))) >= fewest:
-                titled = sum(word in fold(f"{lesson.title} {section.heading}") for word in wanted)
+                title = fold(f"{lesson.title} {section.heading}")
+                titled = sum(occurrences(word, title) > 0 for word in wanted)
                 score = 8 * titled + sum(min(6, count) for count in counts)
                 own.append(((lesson.number in taught, found, score), section))
         scored += sorted(own, key=lambda pair: pair[0], reverse=True)[:MOST_A_LESSON]
@@ -117,15 +131,15 @@ def ranked(wanted: list[str], fewest: int, taught: set[int], language: str) -> l
 
 def excerpt(text: str, wanted: list[str]) -> Markup:
     folded = fold(text)
-    if not any(word in folded for word in wanted):
+    if not any(occurrences(word, folded) for word in wanted):
         wanted = pairs_in(wanted)
-    places = [m.start() for word in wanted for m in re.finditer(f"(?={re.escape(word)})", folded)]
-    first = min(places, default=0)
+    pattern = "|".join(map(pattern_for, sorted(wanted, key=len, reverse=True)))
+    matches = list(re.finditer(pattern, folded))
+    first = matches[0].start() if matches else 0
     start = 0 if first < BEFORE else folded.find(" ", first - BEFORE, first) + 1 or first - 20
     end = min(len(text), first + AFTER)
     pieces, at = ["…" * (start > 0)], start
-    pattern = re.compile("|".join(map(re.escape, sorted(wanted, key=len, reverse=True))))
-    for match in pattern.finditer(folded, start, end):
+    for match in (match for match in matches if match.end() <= end):
         marked = Markup("<mark>{}</mark>").format(text[match.start() : match.end()])
         pieces += [escape(text[at : match.start()]), marked]
         at = match.end()
@@ -151,7 +165,7 @@ def search_terms(query: str, language: str) -> list[Term]:
 
     def matches(name: str) -> bool:
         within = re.search(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z])", wanted)
-        return wanted in fold(name) or bool(within and len(name) > 1)
+        return bool(occurrences(wanted, fold(name)) or (within and len(name) > 1))
 
     found = [t for t in terms(language).values() if matches(t.name) or matches(t.other_name)]
     return list(dict.fromkeys(filter(None, [exact, *found])))[:MOST_TERMS] if wanted else []
