@@ -8,20 +8,24 @@ import re
 from pathlib import Path
 from typing import Any
 
-from flask import Flask, Response, send_from_directory
+from flask import Flask, Response, current_app, send_from_directory
 
 YEAR = 365 * 24 * 60 * 60
 STAMP = re.compile("v-[0-9a-f]{8}/")
 
 
+def static_folder() -> Path:
+    return Path(current_app.static_folder or "")
+
+
 def stamp_of(folder: Path) -> str:
     facts = ((file, file.stat()) for file in sorted(folder.rglob("*.*")))
     listing = [(file.name, stat.st_size, stat.st_mtime_ns) for file, stat in facts]
-    return f"v-{hashlib.sha256(ascii(listing).encode()).hexdigest()[:8]}/"
+    return f"v-{hashlib.sha256(ascii(listing).encode()).hexdigest()[:8]}"
 
 
 def stamp_assets(app: Flask, folder: Path) -> None:
-    stamp = stamp_of(folder)
+    stamp = f"{stamp_of(folder)}/"
 
     @app.url_defaults
     def add_stamp(endpoint: str, values: dict[str, Any]) -> None:

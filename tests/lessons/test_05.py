@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from model.training.prepare import sample_lines
 from tests.lessons.claims import chances, check_claims
+from webapp.course.bigrams import SAMPLES, counts_after, pairs_for
 from webapp.course.figures import bigram_table
-from webapp.course.figures.bigram_rival import SAMPLES, counts_after, pairs_for, write_on
+from webapp.course.figures.bigram_rival import write_on
 
 ANIMALS = "the cat sat. the cat ran. the dog sat. the fox ran."
 YEARS = "年年岁岁花相似，岁岁年年人不同。"

@@ -5,12 +5,12 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
-from flask import current_app
-
+from webapp.assets import static_folder
+from webapp.colouring import coloured
 from webapp.course.fields import Figure, Question, State, line_of, read_fields
 from webapp.course.lessons import Lesson
 from webapp.course.markdown import Page, address_of, macro
-from webapp.course.quotes import coloured, find_source
+from webapp.course.quotes import find_source
 from webapp.exercises.blocks import exercise_block, experiment_block, finale_block
 from webapp.language import words
 from webapp.panels import PANELS
@@ -53,7 +53,7 @@ def source_block(page: Page, text: str) -> str:
 
 
 def has_asset(name: str) -> bool:
-    return (Path(current_app.static_folder or "") / name).is_file()
+    return (static_folder() / name).is_file()
 
 
 def figure_block(page: Page, text: str) -> str:

@@ -6,7 +6,6 @@ from model import taps
 from model.loading import Model
 from model.ops import Array, softmax
 from model.sampling import largest
-from model.tokens import describe
 from webapp.course import kit
 
 BARS = 5
@@ -22,7 +21,7 @@ def edited_bars(model: Model, ids: Sequence[int], usual: Array, edited: Array) -
     before, now = softmax(usual), softmax(edited)
     shown = [*dict.fromkeys([*largest(usual, 3).tolist(), *largest(edited, BARS).tolist()])][:BARS]
     bars = [
-        vars(describe(model.tokenizer, [id], ids)[0]) | {"before": before[id], "now": now[id]}
-        for id in shown
+        vars(token) | {"before": before[token.id], "now": now[token.id]}
+        for token in kit.each_token(model.tokenizer, shown, ids)
     ]
     return {"bars": bars, "best": shown.index(int(largest(edited, 1)[0]))}

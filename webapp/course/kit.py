@@ -1,6 +1,6 @@
 """What the figures in figures/ share. Their drawings' half is static/js/lesson/kit.js."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,7 +13,8 @@ from model.observe import Candidate
 from model.ops import Array, softmax
 from model.prompt import Prompt, read_prompt
 from model.sampling import largest
-from model.tokens import describe
+from model.tokenizer import Tokenizer
+from model.tokens import Token, describe
 from model.trace import check_heads
 from webapp.care import needs_care
 from webapp.classroom.rules import check_prompt, model_for
@@ -43,6 +44,12 @@ def read_text(model_id: str, text: str, most: int = 64, form: str | None = None)
     return read_prompt(model, text, form=form, window=min(most, limits.observe_tokens))
 
 
+def read_words(model_id: str, words: str, most: int = 40) -> Prompt:
+    """With a space in front, the first English word is the token that it is inside a sentence."""
+    space = " " if model_id == "storyteller" else ""
+    return read_text(model_id, space + " ".join(words.split()), most=most + 1)
+
+
 def record(model: Model, ids: Sequence[int], edit: taps.Tap = taps.untouched) -> dict[str, Array]:
     """One forward pass, and every value in it by its tap's name, with a batch axis of 1."""
     seen: dict[str, Array] = {}
@@ -56,15 +63,24 @@ def head_at(model: Model, layer: int, head: int) -> tuple[int, int]:
     return layer - 1, head - 1
 
 
+def each_token(tokenizer: Tokenizer, ids: Iterable[int], before: Sequence[int] = ()) -> list[Token]:
+    """Tokens that are alternatives and not a text, so that no two are read as one character."""
+    return [describe(tokenizer, [int(id)], before)[0] for id in ids]
+
+
+def disagreement(first: Array, second: Array) -> Array:
+    """How much probability must move to turn one prediction into the other: [..., V] -> [...]."""
+    moved: Array = abs(softmax(first) - softmax(second)).sum(axis=-1)
+    return moved / 2
+
+
 def likeliest(model: Model, logits: Array, before: Sequence[int] = (), top: int = 5) -> Answer:
     """From logits [V], what `candidateBars` draws: the best tokens, and all the others' share."""
     chances, best = softmax(logits), largest(logits, top)
     candidates = [
         Candidate(
-            **vars(describe(model.tokenizer, [id], before)[0]),
-            logit=float(logits[id]),
-            probability=float(chances[id]),
+            **vars(token), logit=float(logits[token.id]), probability=float(chances[token.id])
         )
-        for id in best.tolist()
+        for token in each_token(model.tokenizer, best, before)
     ]
     return {"candidates": candidates, "rest": float(np.delete(chances, best).sum())}

@@ -1,4 +1,4 @@
-"""Code as HTML, and our own source found by name, so that a quotation cannot go stale."""
+"""Our own source, found by name, so that a quotation cannot go stale."""
 
 import ast
 import re
@@ -6,21 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from textwrap import dedent
 
-from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import get_lexer_by_name
-
 ROOT = Path(__file__).parents[2]
-
-
-@lru_cache(maxsize=512)
-def coloured(code: str, kind: str, marked: tuple[int, ...] = ()) -> Markup:
-    """`marked` counts lines from 1."""
-    html = highlight(code, get_lexer_by_name(kind), HtmlFormatter(nowrap=True))
-    lines = enumerate(html.removesuffix("\n").split("\n"), 1)
-    tags = (("mark" if n in marked else "span", line) for n, line in lines)
-    return Markup("".join(f'<{tag} class="line">{line}\n</{tag}>' for tag, line in tags))
 
 
 @lru_cache(maxsize=512)

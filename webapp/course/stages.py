@@ -5,9 +5,10 @@ from typing import Any
 
 from model.config import Config
 from model.inside.working import stages_of
+from webapp.colouring import coloured
 from webapp.course.lessons import all_lessons
 from webapp.course.markdown import formula, macro
-from webapp.course.quotes import coloured, find_source
+from webapp.course.quotes import find_source
 from webapp.language import words
 
 
@@ -38,7 +39,7 @@ def describe_stages(config: Config, language: str) -> list[dict[str, Any]]:
 def quote(name: str, language: str) -> str:
     found = find_source(name)
     assert found, name
-    return macro("code", language, html=coloured(found[1], "python"), file=found[0])
+    return macro("code", language, html=coloured(found[1]), file=found[0])
 
 
 def designs_of(config: Config) -> list[str]:

@@ -5,10 +5,8 @@ from pathlib import Path
 from flask import get_template_attribute
 from markdown_it import MarkdownIt
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers.python import PythonLexer
 
+from webapp.colouring import coloured
 from webapp.exercises.reading import read_exercise, read_experiment
 from webapp.exercises.workbench.running import Exercise
 from webapp.language import words
@@ -18,7 +16,7 @@ MARKDOWN = MarkdownIt("commonmark", {"html": False})
 
 def exercise_block(name: str, folder: Path, number: int, language: str) -> str:
     """Raises ValueError, with the file and the cause, if the exercise is malformed."""
-    exercise = read_exercise(folder, name.strip(), number, language)
+    exercise = read_exercise(folder, name, number, language)
     task, code = Markup(MARKDOWN.render(exercise["task"])), coloured(exercise["starter"])
     return block("exercise", language, exercise=exercise, task=task, code=code)
 
@@ -35,10 +33,6 @@ def finale_block(language: str) -> str:
 def block(name: str, language: str, **values: object) -> str:
     macro = get_template_attribute("exercise_blocks.html", name)
     return str(macro(t=words("exercises", language)["page"], lang=language, **values))
-
-
-def coloured(code: str) -> Markup:
-    return Markup(highlight(code, PythonLexer(), HtmlFormatter(nowrap=True)))
 
 
 def for_page(exercise: Exercise) -> Exercise:

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from flask import Blueprint, Response, abort, current_app, redirect, request, send_file, url_for
+from flask import Blueprint, Response, abort, redirect, request, send_file, url_for
 from werkzeug.wrappers import Response as AnyResponse
 
 from model.loading import BUNDLED
-from webapp.assets import YEAR
+from webapp.assets import YEAR, stamp_of, static_folder
 from webapp.context import language
 from webapp.course.lessons import all_lessons, find_lesson
 from webapp.errors import AppRefusal
@@ -93,30 +93,20 @@ def parts() -> Response:
     return as_json([exercise for exercise in found if exercise["model"]])
 
 
-def static() -> Path:
-    return Path(current_app.static_folder or "")
-
-
-def python_runtime() -> dict[str, Path]:
-    return {file.stem: file for file in sorted(static().glob("vendor/python/*.gz"))}
-
-
-def current_stamp() -> str:
-    """It changes with the runtime, so a browser may keep each file under it for ever."""
-    stats = [(file.stat().st_size, file.stat().st_mtime) for file in python_runtime().values()]
-    return f"{zlib.crc32(repr(stats).encode()):08x}"
+def python_folder() -> Path:
+    return static_folder() / "vendor/python"
 
 
 @blueprint.get("/worker.js")
 def worker() -> AnyResponse:
-    return redirect(url_for(".runtime", stamp=current_stamp(), name="worker.js"))
+    return redirect(url_for(".runtime", stamp=stamp_of(python_folder()), name="worker.js"))
 
 
 @blueprint.get("/runtime/<stamp>/<name>")
 def runtime(stamp: str, name: str) -> AnyResponse:
     """Everything that the worker may load."""
     if name == "worker.js":
-        response = send_file(static() / "js/exercises/worker.js")
+        response = send_file(static_folder() / "js/exercises/worker.js")
         folder = f"{request.script_root}{blueprint.url_prefix}/runtime/"
         response.headers["Content-Security-Policy"] = worker_policy(folder)
         return response
@@ -124,8 +114,9 @@ def runtime(stamp: str, name: str) -> AnyResponse:
         return revalidated(packing.packed_library())
     if name in [f"{model}.npz" for model in BUNDLED]:
         return revalidated(packing.packed_model(name.removesuffix(".npz")))
-    response = gzipped(python_runtime().get(name) or abort(404))
-    if stamp == current_stamp():
+    files = {file.stem: file for file in python_folder().glob("*.gz")}
+    response = gzipped(files.get(name) or abort(404))
+    if stamp == stamp_of(python_folder()):
         response.headers["Cache-Control"] = f"public, max-age={YEAR}, immutable"
     return response
 

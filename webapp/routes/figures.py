@@ -1,5 +1,6 @@
 """The numbers that the lessons' figures draw. Each figure is a file in webapp/course/figures."""
 
+from functools import cache
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
@@ -15,6 +16,7 @@ from webapp.routes.queue import in_request
 blueprint = Blueprint("figures", __name__, url_prefix="/api")
 
 
+@cache
 def figure_names() -> list[str]:
     return [module.name.replace("_", "-") for module in iter_modules(figures.__path__)]
 

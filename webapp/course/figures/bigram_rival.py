@@ -3,38 +3,18 @@
 import numpy as np
 
 from model.loading import Model
-from model.ops import Array
 from model.sampling import draw, random_numbers
 from model.tokens import spell
-from model.training.bigram import pairs_in
-from model.training.corpus import Corpus, encode
-from model.training.prepare import sample_lines
 from webapp.course import kit
+from webapp.course.bigrams import counts_after
 
-SAMPLES = {"poet": "verse", "storyteller": "stories"}
 WRITTEN = 36  # tokens, at most
-COUNTED: dict[str, tuple[Array, Array]] = {}  # by the model's id
 
 
 class Request(kit.Schema):
     model: kit.Bundled
     prompt: kit.Text
     seed: kit.Index
-
-
-def pairs_for(model: Model) -> tuple[Array, Array]:
-    """Every pair of neighbours in the sample, in this model's own tokens."""
-    if model.id not in COUNTED:
-        start, end = model.tokenizer.start or 0, model.tokenizer.ends[0]
-        ids, lines = encode(model.tokenizer, sample_lines(SAMPLES[model.id]), end)
-        COUNTED[model.id] = pairs_in(Corpus(ids, lines, start, end, 0, model.config.context))
-    return COUNTED[model.id]
-
-
-def counts_after(model: Model, id: int) -> Array:
-    """One row of the table: [V]."""
-    before, after = pairs_for(model)
-    return np.bincount(after[before == id], minlength=model.config.vocabulary)
 
 
 def write_on(model: Model, last: int, seed: int) -> list[int]:

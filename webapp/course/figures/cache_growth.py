@@ -46,7 +46,7 @@ def compared(model: Model, ids: list[int], logits: Array, true_logits: Array) ->
     chances, true_chances = softmax(logits), softmax(true_logits)
     shown = list(dict.fromkeys([*largest(logits, 3).tolist(), int(true_logits.argmax())]))
     return {
-        "favourites": [describe(model.tokenizer, [id], ids)[0] for id in shown],
+        "favourites": kit.each_token(model.tokenizer, shown, ids),
         "chances": [*chances[shown], np.delete(chances, shown).sum()],  # the last is all others
         "true": [*true_chances[shown], np.delete(true_chances, shown).sum()],
     }

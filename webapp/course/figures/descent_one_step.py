@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from model import taps
+from model.gpt import forward
 from model.loading import Model
 from model.training.losses import IGNORED, token_losses
 from model.training.trainer import gradients
@@ -23,10 +24,17 @@ class Request(kit.Schema):
     model: kit.Bundled
 
 
-def last_guess(model: Model, ids: tuple[int, ...]) -> kit.Answer:
-    logits = kit.record(model, ids[:-1], taps.last_token_only(model.config.layers))["logits"][0, -1]
-    loss = float(token_losses(logits, np.array(ids[-1])))
-    return {"loss": loss, "chance": np.exp(-loss), **kit.likeliest(model, logits, ids[:-1], top=1)}
+def last_guesses(model: Model, texts: list[tuple[int, ...]]) -> list[kit.Answer]:
+    """At each text's last token, from one pass. The mask hides the padding after a short text."""
+    longest = max(map(len, texts))
+    inputs = np.array([np.pad(ids[:-1], (0, longest - len(ids))) for ids in texts])
+    guesses = []
+    for ids, rows in zip(texts, forward(inputs, model.weights, model.config), strict=True):
+        logits = rows[len(ids) - 2]
+        loss = float(token_losses(logits, np.array(ids[-1])))
+        best = kit.likeliest(model, logits, ids[:-1], top=1)
+        guesses.append({"loss": loss, "chance": np.exp(-loss), **best})
+    return guesses
 
 
 @cache
@@ -39,10 +47,14 @@ def every_rate(model_id: str) -> kit.Answer:
     _, found = gradients(taught[:, :-1], targets, model.weights, model.config, taps.untouched, 0)
     slopes = {name: slope for name, slope in found.items() if slope is not None}
     before = flatten(model.weights)
+    after = {name: np.empty_like(array) for name, array in before.items()}  # each rate reuses them
+    stepped = replace(model, weights=fill(shapes(model.config), lambda name, _: after[name]))
 
     def after_step(rate: float) -> list[kit.Answer]:
-        weights = fill(shapes(model.config), lambda name, _: before[name] - rate * slopes[name])
-        return [last_guess(replace(model, weights=weights), prompt.ids) for prompt in prompts]
+        for name, array in after.items():
+            np.multiply(slopes[name], -rate, out=array)
+            array += before[name]
+        return last_guesses(stepped, [prompt.ids for prompt in prompts])
 
     return {"rates": RATES, "prompts": prompts, "guesses": [after_step(rate) for rate in RATES]}
 

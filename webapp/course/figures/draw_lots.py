@@ -7,7 +7,6 @@ from pydantic import Field
 
 from model import sampling
 from model.ops import softmax
-from model.tokens import describe
 from webapp.course import kit, sampled
 
 LISTED = 10
@@ -27,10 +26,7 @@ def compute(request: Request) -> kit.Answer:
     numbers = sampling.random_numbers(request.seed).random(request.draws)
     places = np.array([sampling.draw(chances, number) for number in numbers], int)
     rows = np.minimum(np.arange(len(chances)), LISTED)  # the last row is all the others
-    tokens = [
-        describe(model.tokenizer, [id], prompt.ids)[0]
-        for id in order[[*range(LISTED), places[-1]]].tolist()
-    ]
+    tokens = kit.each_token(model.tokenizer, order[[*range(LISTED), places[-1]]], prompt.ids)
     return {
         "prompt": prompt,
         "tokens": tokens[:LISTED],

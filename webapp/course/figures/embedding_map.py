@@ -4,13 +4,11 @@ from dataclasses import replace
 from functools import cache
 
 from model.inside.vocabulary import Vocabulary
-from model.prompt import Prompt
-from model.tokens import describe
 from model.weights import random_weights
 from webapp.course import kit
 
 NEIGHBOURS = 6
-FEWEST, MOST = 3, 40  # different tokens on the map
+FEWEST = 3  # different tokens on the map
 
 
 class Request(kit.Schema):
@@ -29,15 +27,9 @@ def vocabulary_of(model_id: str, trained: bool) -> Vocabulary:
     return Vocabulary(replace(model, weights={"tokens": fresh["tokens"]}))
 
 
-def read_words(model_id: str, words: str) -> Prompt:
-    """With a space in front, the first English word is the token that it is inside a sentence."""
-    space = " " if model_id == "storyteller" else ""
-    return kit.read_text(model_id, space + " ".join(words.split()), most=MOST + 1)
-
-
 def compute(request: Request) -> kit.Answer:
     vocabulary = vocabulary_of(request.model, request.trained)
-    prompt = read_words(request.model, request.words)
+    prompt = kit.read_words(request.model, request.words)
     ids = list(dict.fromkeys(prompt.ids[1:]))
     if len(ids) < FEWEST:
         return {"problem": "too_short", "fewest": FEWEST}
@@ -47,9 +39,9 @@ def compute(request: Request) -> kit.Answer:
     near = vocabulary.neighbours(ids[chosen], NEIGHBOURS)
     return {
         "prompt": prompt,
-        "tokens": [describe(tokenizer, [id])[0] for id in ids],
+        "tokens": kit.each_token(tokenizer, ids),
         "chosen": chosen,
         "map": vocabulary.flat_map(ids, whole=False),
-        "neighbours": [describe(tokenizer, [id])[0] for id in near],
+        "neighbours": kit.each_token(tokenizer, near),
         "cosines": list(near.values()),
     }

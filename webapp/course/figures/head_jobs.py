@@ -5,7 +5,6 @@ import numpy as np
 from model import taps
 from model.ops import softmax
 from model.sampling import largest
-from model.tokens import describe
 from webapp.course import kit
 
 BARS = 3  # favourites with the head, and as many without it
@@ -35,7 +34,7 @@ def compute(request: Request) -> kit.Answer:
         "weights": weights[chosen],  # [T]
         "favourites": weights.argmax(axis=-1),  # [L, H]
         "largest": weights.max(axis=-1),
-        "candidates": [describe(model.tokenizer, [id], prompt.ids)[0] for id in shown],
+        "candidates": kit.each_token(model.tokenizer, shown, prompt.ids),
         "before": before[list(shown)],
         "after": after[list(shown)],
     }

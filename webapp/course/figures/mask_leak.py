@@ -3,7 +3,6 @@
 from model.inside.edits import Edits
 from model.trace import shared_start
 from webapp.course import kit
-from webapp.course.figures.position_shuffle import disagreement
 
 
 class Request(kit.Schema):
@@ -26,5 +25,5 @@ def compute(request: Request) -> kit.Answer:
             [kit.likeliest(model, logits[t], ids[: t + 1], top=1) for t in range(length)]
             for logits, ids in [(first, a), (second, b)]
         ],
-        "disagreement": disagreement(first, second),  # [T]
+        "disagreement": kit.disagreement(first, second),  # [T]
     }

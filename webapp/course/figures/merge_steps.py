@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from model.formats.mllm_tokenizer import BYTE_IDS, LETTERS, SPECIALS, Merge, byte_level
 from model.tokenizer import Tokenizer, check_text
-from model.tokens import Token, describe
+from model.tokens import describe
 from webapp.course import kit
 
 MOST_BYTES = 200
@@ -49,10 +49,6 @@ def compute(request: Request) -> kit.Answer:
     merges, stages = learn(request.text)
     done = min(request.merges, len(merges))
     tokenizer, ids = tokenizer_of(merges), stages[done]
-
-    def each(*ids: int) -> list[Token]:
-        return [describe(tokenizer, [id])[0] for id in ids]
-
     commonest = Counter(pairwise(ids)).most_common(PAIRS_SHOWN)
     return {
         "done": done,
@@ -60,6 +56,6 @@ def compute(request: Request) -> kit.Answer:
         "bytes": len(stages[0]),
         "vocabulary": BYTE_IDS + done,
         "tokens": describe(tokenizer, ids),
-        "pairs": [{"pair": each(*pair), "count": count} for pair, count in commonest],
-        "learned": each(*range(BYTE_IDS, BYTE_IDS + done)),
+        "pairs": [{"pair": kit.each_token(tokenizer, pair), "count": n} for pair, n in commonest],
+        "learned": kit.each_token(tokenizer, range(BYTE_IDS, BYTE_IDS + done)),
     }

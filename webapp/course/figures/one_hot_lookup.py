@@ -6,7 +6,6 @@ import numpy as np
 from pydantic import Field
 
 from webapp.course import kit
-from webapp.course.figures.embedding_map import read_words
 
 ROWS, COLUMNS = 6, 3
 
@@ -19,7 +18,7 @@ class Request(kit.Schema):
 
 def compute(request: Request) -> kit.Answer:
     model = kit.model_named(request.model)
-    prompt = read_words(request.model, request.words)
+    prompt = kit.read_words(request.model, request.words)
     tokens = list({token.id: token for token in prompt.tokens[1:]}.values())[:ROWS]
     if not tokens:
         return {"problem": "too_short"}

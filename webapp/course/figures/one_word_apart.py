@@ -6,7 +6,6 @@ from model.cache import empty_cache
 from model.generate import next_logits
 from model.ops import softmax
 from model.sampling import largest
-from model.tokens import describe
 from webapp.course import kit
 
 FAVOURITES = 5
@@ -24,8 +23,9 @@ def compute(request: Request) -> kit.Answer:
     logits = [next_logits(model, p.ids, empty_cache(model.config.layers)) for p in prompts]
     chances = softmax(np.array(logits))  # [2, V]
     ids = {id for row in chances for id in largest(row, FAVOURITES).tolist()}
+    ranked = sorted(ids, key=lambda id: chances[1, id] - chances[0, id])
     rows = [
-        {"token": describe(model.tokenizer, [id])[0], "chances": chances[:, id]}
-        for id in sorted(ids, key=lambda id: chances[1, id] - chances[0, id])
+        {"token": token, "chances": chances[:, token.id]}
+        for token in kit.each_token(model.tokenizer, ranked)
     ]
     return {"prompts": prompts, "rows": rows}

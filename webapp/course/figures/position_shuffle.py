@@ -1,7 +1,6 @@
 """The same tokens in two orders, with the model's two clues to order on or off."""
 
 from model.inside.edits import Edits
-from model.ops import Array, softmax
 from webapp.course import kit
 
 
@@ -11,12 +10,6 @@ class Request(kit.Schema):
     other: kit.Text
     positions: bool
     mask: bool
-
-
-def disagreement(first: Array, second: Array) -> Array:
-    """How much probability must move to turn one prediction into the other: [..., V] -> [...]."""
-    moved: Array = abs(softmax(first) - softmax(second)).sum(axis=-1)
-    return moved / 2
 
 
 def compute(request: Request) -> kit.Answer:
@@ -30,5 +23,5 @@ def compute(request: Request) -> kit.Answer:
             for prompt, last in zip((a, b), logits, strict=True)
         ],
         "shuffled": sorted(a.ids) == sorted(b.ids) and a.ids[-1] == b.ids[-1],
-        "disagreement": float(disagreement(*logits)),
+        "disagreement": float(kit.disagreement(*logits)),
     }

@@ -6,7 +6,6 @@ from model import taps
 from model.inside.vocabulary import Vocabulary
 from model.ops import Array, softmax
 from model.sampling import largest
-from model.tokens import describe
 from model.trace import check_layer
 from webapp.course import kit
 
@@ -52,9 +51,9 @@ def compute(request: Request) -> kit.Answer:
         "along": neurons[:, neuron],
         "all": neurons[position].round(3),
         "strongest": largest(abs(neurons[position]), LISTED) + 1,
-        "nearest": [describe(model.tokenizer, [id])[0] for id in nearest.tolist()],
+        "nearest": kit.each_token(model.tokenizer, nearest),
         "cosines": cosines[nearest],
-        "candidates": [describe(model.tokenizer, [id], prompt.ids)[0] for id in best.tolist()],
+        "candidates": kit.each_token(model.tokenizer, best, prompt.ids),
         "before": softmax(usual)[best],
         "after": softmax(logits)[best],
     }

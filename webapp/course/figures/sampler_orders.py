@@ -6,7 +6,6 @@ from pydantic import Field
 
 from model.explain import explain
 from model.sampling import Order, Sampler, largest
-from model.tokens import describe
 from webapp.course import kit, sampled
 
 LISTED = 12
@@ -33,9 +32,8 @@ def compute(request: Request) -> kit.Answer:
             ),
         }
 
-    listed = largest(logits, LISTED).tolist()
     return {
         "prompt": prompt,
-        "tokens": [describe(model.tokenizer, [id], prompt.ids)[0] for id in listed],
+        "tokens": kit.each_token(model.tokenizer, largest(logits, LISTED), prompt.ids),
         "sides": [side(order) for order in get_args(Order)],
     }

@@ -8,7 +8,7 @@ from model.loading import Model
 from model.ops import Array
 from model.training.losses import token_losses
 from webapp.course import kit
-from webapp.course.figures.bigram_rival import counts_after
+from webapp.course.bigrams import counts_after
 
 EXTRA = 0.01  # the bigram table's smoothing
 

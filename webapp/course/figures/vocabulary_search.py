@@ -1,7 +1,7 @@
 """The tokens of a vocabulary that hold some text, and the ids on either side of one of them."""
 
 from model.inside.vocabulary import Vocabulary
-from model.tokens import Token, describe
+from model.tokens import describe
 from webapp.course import kit
 
 MOST_SHOWN = 30
@@ -21,15 +21,11 @@ def compute(request: Request) -> kit.Answer:
     chosen = next(iter(found), None) if request.chosen is None else min(request.chosen, size - 1)
     around = [] if chosen is None else range(chosen - EITHER_SIDE, chosen + EITHER_SIDE + 1)
     _start, *spelt = model.tokenizer.encode(request.search).ids
-
-    def alone(id: int) -> Token:
-        return describe(model.tokenizer, [id])[0]
-
     return {
         "size": size,
         "count": len(found),
-        "found": [alone(id) for id in found[:MOST_SHOWN]],
+        "found": kit.each_token(model.tokenizer, found[:MOST_SHOWN]),
         "spelt": describe(model.tokenizer, spelt[:MOST_SHOWN]),
-        "chosen": None if chosen is None else alone(chosen),
-        "around": [alone(id) for id in around if 0 <= id < size],
+        "chosen": None if chosen is None else describe(model.tokenizer, [chosen])[0],
+        "around": kit.each_token(model.tokenizer, (id for id in around if 0 <= id < size)),
     }
