@@ -6,9 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from model.training.corpus import encode
 from model.training.prepare import sample_lines
 from tests.lessons.claims import chances, check_claims
-from webapp.course.bigrams import SAMPLES, counts_after, pairs_for
+from webapp.course.bigrams import SAMPLES, counts_after, pairs_for, sample_for
 from webapp.course.figures import bigram_table
 from webapp.course.figures.bigram_rival import write_on
 
@@ -110,3 +111,11 @@ def test_texts_that_give_nothing_to_count(figure):
     assert figure("bigram-table", text=YEARS, extra=0)["chances"][-1][0] is None
     unseen = figure("bigram-rival", model="poet", prompt="春Z", seed=0)
     assert (unseen["seen"], unseen["table"], unseen["written"]) == (0, None, "")
+
+
+def test_the_sample_in_pieces_is_the_sample_as_training_encodes_it(poet, storyteller):
+    for model in (poet, storyteller):
+        corpus = sample_for(model)
+        ids, lines = encode(model.tokenizer, sample_lines(SAMPLES[model.id]), corpus.end)
+        assert np.array_equal(corpus.ids, ids)
+        assert np.array_equal(corpus.lines, lines)

@@ -1,23 +1,39 @@
 """A bigram table in a bundled model's own tokens, counted from the Train page's sample text."""
 
+import re
+from functools import cache
+from itertools import chain
+
 import numpy as np
 
 from model.loading import Model
 from model.ops import Array
 from model.training.bigram import pairs_in
-from model.training.corpus import Corpus, encode
+from model.training.corpus import Corpus
 from model.training.prepare import sample_lines
 
 SAMPLES = {"poet": "verse", "storyteller": "stories"}
+PIECES = {"poet": re.compile(".").findall, "storyteller": re.compile(r" ?[^ ]+").findall}
 COUNTED: dict[str, tuple[Array, Array]] = {}  # by the model's id
 
 
+def sample_for(model: Model) -> Corpus:
+    """No token reaches across pieces, so each different piece need be encoded only once."""
+    tokenizer = model.tokenizer
+    start, end = tokenizer.start or 0, tokenizer.ends[0]
+    ids_of = cache(lambda piece: tokenizer.library.encode(piece).ids)
+    sample, pieces_of = SAMPLES[model.id], PIECES[model.id]
+    rows = [[*chain(*map(ids_of, pieces_of(line))), end] for line in sample_lines(sample)]
+    beginnings = np.cumsum([0, *map(len, rows[:-1])])
+    return Corpus(
+        np.fromiter(chain(*rows), np.int32), beginnings, start, end, 0, model.config.context
+    )
+
+
 def pairs_for(model: Model) -> tuple[Array, Array]:
-    """Every pair of neighbours in the sample, in this model's own tokens."""
+    """Every pair of neighbours in the sample."""
     if model.id not in COUNTED:
-        start, end = model.tokenizer.start or 0, model.tokenizer.ends[0]
-        ids, lines = encode(model.tokenizer, sample_lines(SAMPLES[model.id]), end)
-        COUNTED[model.id] = pairs_in(Corpus(ids, lines, start, end, 0, model.config.context))
+        COUNTED[model.id] = pairs_in(sample_for(model))
     return COUNTED[model.id]
 
 

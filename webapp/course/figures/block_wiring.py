@@ -1,7 +1,7 @@
 """One untrained stack of blocks, wired in five ways: what becomes of its signal and gradient."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -11,7 +11,7 @@ from model import taps
 from model.config import Config, classic
 from model.ops import Array
 from model.training.trainer import gradients
-from model.weights import Shape, fill, flatten, random_weights, shapes
+from model.weights import fill, flatten, random_weights, shapes
 from webapp.course import kit
 
 SENTENCE = np.array([list(b"the quick brown fox jumps over a lazy dog")])
@@ -47,13 +47,12 @@ def size_of(x: Array) -> Array:
     return np.sqrt((x * x).mean(axis=(1, 2)))
 
 
-def profile(config: Config, drawn: dict[str, Array], scale: float) -> Profile:
-    def scaled(name: str, shape: Shape) -> Array:
-        """In float64, since some of these stacks leave float32's range."""
-        return drawn[name].astype(float) * (scale / USUAL_SCALE if name.endswith("weight") else 1)
-
+def profile(config: Config, arrays: dict[str, Array]) -> Profile:
     seen: dict[str, Any] = {}
-    weights, tap = fill(shapes(config), scaled), taps.record(seen, "blocks.*.output")
+    weights, tap = (
+        fill(shapes(config), lambda name, _: arrays[name]),
+        taps.record(seen, "blocks.*.output"),
+    )
     gradients(SENTENCE[:, :-1], SENTENCE[:, 1:], weights, config, tap, balance=0)
     stream = np.concatenate([output.value for output in seen.values()])  # [L, T, C]
     back = size_of(np.concatenate([output.gradient for output in seen.values()]))
@@ -66,10 +65,17 @@ def profile(config: Config, drawn: dict[str, Array], scale: float) -> Profile:
     )
 
 
+@cache
+def drawn() -> dict[str, Array]:
+    """In float64, since some of these stacks leave float32's range."""
+    return {name: w.astype(float) for name, w in flatten(random_weights(USUAL, seed=0)).items()}
+
+
 @lru_cache(maxsize=16)
 def profiles(scale: float) -> dict[str, Profile]:
-    drawn = flatten(random_weights(USUAL, seed=0))
-    return {name: profile(replace(USUAL, **how), drawn, scale) for name, how in WIRINGS.items()}
+    times = scale / USUAL_SCALE
+    arrays = {name: w * times if name.endswith("weight") else w for name, w in drawn().items()}
+    return {name: profile(replace(USUAL, **how), arrays) for name, how in WIRINGS.items()}
 
 
 def compute(request: Request) -> kit.Answer:
