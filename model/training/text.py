@@ -1,8 +1,6 @@
 """A learner's file as lines of text, the same however an editor or a spreadsheet saved it."""
 
 import codecs
-import csv
-import io
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -11,6 +9,7 @@ from pathlib import PurePath
 
 from model.refusal import Refusal
 from model.tokenizer import HAN
+from model.training.table import SEPARATORS, table_text
 
 FEWEST_CHARACTERS = 100
 LONGEST_TITLE, MOST_TITLE_LINES = 80, 4
@@ -31,8 +30,9 @@ def read_text(data: bytes, encoding: str = "utf-8", name: str = "") -> Text:
     """`name` is the file's, and says whether it is a table."""
     text = INVISIBLE.sub("", unicodedata.normalize("NFC", decode(data, encoding)))
     text = text.replace("\xa0", " ")  # web pages' no-break spaces
-    table = PurePath(name).suffix.lower() in (".csv", ".tsv")
-    lines = [line.rstrip() for line in (rows(text, name) if table else text.splitlines())]
+    if (suffix := PurePath(name).suffix.lower()) in SEPARATORS:
+        text = table_text(text, suffix)
+    lines = [line.rstrip() for line in text.splitlines()]
     found = without_title([line for line in lines if line])
     length = sum(map(len, found.lines))
     if not length:
@@ -60,17 +60,6 @@ def decode(data: bytes, encoding: str) -> str:
     if "\0" in text:
         raise Refusal("nul_in_text", line=text.count("\n", 0, text.index("\0")) + 1)
     return text
-
-
-def rows(text: str, name: str) -> list[str]:
-    """Each row of a table as a line, with a space between its cells."""
-    delimiter = "\t" if name.lower().endswith(".tsv") else ","
-    table = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
-    try:
-        cells = list(table)
-    except csv.Error:
-        raise Refusal("bad_table", line=table.line_num) from None
-    return "\n".join(" ".join(filter(None, row)) for row in cells).splitlines()
 
 
 def without_title(lines: list[str]) -> Text:

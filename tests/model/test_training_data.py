@@ -1,5 +1,7 @@
 """From a learner's file to batches, and the baseline that is measured on them."""
 
+import csv
+import io
 import math
 from collections import Counter
 from itertools import pairwise
@@ -40,10 +42,38 @@ def as_csv(lines):
         (lambda lines: "《唐诗选》\n" + "\n".join(lines), "gb18030", "ansi.txt"),
         (lambda lines: "\t\r\n".join(lines), "utf-16", "excel-unicode.txt"),
         (lambda lines: "\ufefftext,,\r\n" + as_csv(lines), "utf-8", "excel.CSV"),
+        (lambda lines: "sep=,\r\n" + as_csv(lines), "utf-8", "export.csv"),
     ],
 )
 def test_a_file_as_people_save_it_reads_as_the_clean_one(lines, save, encoding, name):
     assert read_text(save(lines).encode(encoding), encoding, name).lines == lines
+
+
+def as_table(rows, **dialect):
+    csv.writer(text := io.StringIO(), **dialect).writerows(rows)
+    return text.getvalue().encode()
+
+
+@pytest.mark.parametrize("lines", [VERSE, PROSE], ids=["verse", "prose"])
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_of_a_table_only_the_text_is_read(lines, delimiter):
+    rows = [
+        [n, "2024-03-15", "李白", f" {line} ", "" if n else "check"] for n, line in enumerate(lines)
+    ]
+    rows = [["Our class"], [], ["id", "date", "author", "text", "notes"], *rows]
+    assert read_text(as_table(rows, delimiter=delimiter), name="a.csv").lines == lines
+
+
+def test_a_table_keeps_columns_of_like_width_and_the_commas_of_a_single_one():
+    halves = [poem.replace("。", "。 ", 1).split() for poem in VERSE]
+    assert read_text(as_table(halves), name="a.csv").lines == list(map(" ".join, halves))
+    lines = [f"Tom {'ran, ' * n}and then he sat down." for n in range(6)]
+    assert read_text("\n".join(lines).encode(), name="a.csv").lines == lines
+
+
+def test_a_row_that_has_lost_its_quotation_marks_is_named():
+    with pytest.raises(Refusal, match=r"line 6 .* quotation marks"):
+        read_text(as_table(enumerate(PROSE)) + b"5,Yes, said he.", name="a.csv")
 
 
 def test_a_first_line_like_the_others_is_kept_and_accents_are_composed():
