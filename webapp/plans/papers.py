@@ -73,20 +73,10 @@ def draw(name: str, page: Page, **values: object) -> str:
     return str(macro(**values, p=words("plans", page.language)))
 
 
-def schedule(page: Page) -> list[tuple[int, Step]]:
+def schedule_of(paper: Lesson) -> list[tuple[int, Step]]:
     """Each step, after the minute at which it begins."""
-    steps = steps_of(page.lesson)
+    steps = steps_of(paper)
     return list(zip(accumulate((s.minutes for s in steps), initial=0), steps, strict=False))
-
-
-def timetable_block(page: Page, _: str) -> str:
-    return draw("timetable", page, schedule=schedule(page))
-
-
-def step_block(page: Page, text: str) -> str:
-    step = read_fields(Step, text, page.lesson.file, page.line + 1)
-    start = next(start for start, other in schedule(page) if other == step)
-    return draw("step", page, step=step, start=start)
 
 
 def poll_block(page: Page, text: str) -> str:
@@ -108,8 +98,15 @@ def task_block(with_answers: bool, page: Page, text: str) -> str:
 
 
 def render_paper(kind: Kind, paper: Lesson, language: str) -> Markup:
+    schedule = schedule_of(paper)
+    to_come = iter(schedule)
+
+    def step_block(page: Page, _: str) -> str:
+        start, step = next(to_come)
+        return draw("step", page, step=step, start=start)
+
     blocks: dict[str, Callable[[Page, str], str]] = {
-        "timetable": timetable_block,
+        "timetable": lambda page, _: draw("timetable", page, schedule=schedule),
         "step": step_block,
         "poll": poll_block,
         "task": partial(task_block, kind == "key"),

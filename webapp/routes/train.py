@@ -39,13 +39,14 @@ LISTED, OFFERED = 100, 12  # runs on the Train page, and in the other pages' men
 @blueprint.post("/estimate")
 def estimate() -> Response:
     body = read_body(EstimateRequest)
-    config = config_of(body.plan, body.characters)
-    cost, too_much = in_request(None, lambda: cost_of(body.plan, config, body.length)), None
+    plan = body.plan
+    config = config_of(plan, body.characters)
+    cost, too_much = in_request(None, lambda: cost_of(plan, config, body.length)), None
     try:
         check_cost(cost, services().limits)
     except AppRefusal as refusal:
         too_much = refusal.message(language())
-    about = {"plan": body.plan, "vocabulary": config.vocabulary, "too_much": too_much}
+    about = {"plan": plan, "vocabulary": config.vocabulary, "too_much": too_much}
     return as_json(asdict(cost) | about | {"ahead": len(services().jobs.line())})
 
 
@@ -97,9 +98,10 @@ def start() -> Response:
             raise AppRefusal("text_and_sample")
         body.data = "text"
         own = (uploaded_text() if form else read_text((body.text or "").encode())).lines
-    cost = in_request(None, lambda: checked_cost(body.plan, own, app.limits))
+    plan = body.plan
+    cost = in_request(None, lambda: checked_cost(plan, own, app.limits))
     name = "".join(filter(str.isprintable, body.name)).strip()
-    job = app.jobs.add(caller(), name, body.plan, cost, own)
+    job = app.jobs.add(caller(), name, plan, cost, own)
     app.foreman.nudge()
     return as_json(described(job), 201)
 

@@ -83,6 +83,7 @@ class Jobs:
     def add(self, owner: str, name: str, plan: Plan, cost: Cost, own: list[str]) -> Job:
         id, text = PREFIX + secrets.token_hex(8), "\n".join(own).encode()
         size, now = cost.disk + 5 * len(text), time.time()
+        given = id, owner, name, json.dumps(asdict(plan)), now, now, cost.seconds, size
         try:
             with file_errors():
                 (self.folder / id).mkdir(parents=True)
@@ -91,19 +92,9 @@ class Jobs:
                     self._check_turn(table, owner)
                     number = self._check_room(table, owner, size)
                     table.execute(
-                        "INSERT INTO jobs (id, owner, number, name, plan, created, queued,"
-                        " expected, bytes) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                        (
-                            id,
-                            owner,
-                            number,
-                            name,
-                            json.dumps(asdict(plan)),
-                            now,
-                            now,
-                            cost.seconds,
-                            size,
-                        ),
+                        "INSERT INTO jobs (id, owner, name, plan, created, queued, expected,"
+                        " bytes, number) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                        (*given, number),
                     )
         except Refusal:
             shutil.rmtree(self.folder / id, ignore_errors=True)
@@ -149,10 +140,9 @@ class Jobs:
                 self._check_turn(table, job.owner)
                 table.execute(again, (time.time(), job.id))
 
-    def remove(self, id: str) -> None:
-        if not self._table.write(
-            "DELETE FROM jobs WHERE id = ? AND state != 'running' RETURNING 1", id
-        ):
+    def remove(self, id: str, even_running: bool = False) -> None:
+        gone = "DELETE FROM jobs WHERE id = ? AND (? OR state != 'running') RETURNING 1"
+        if not self._table.write(gone, id, even_running):
             raise AppRefusal("stop_first", 409)
         shutil.rmtree(self.folder / id, ignore_errors=True)
 
@@ -163,8 +153,7 @@ class Jobs:
             due = time.monotonic() + PATIENCE
             while self.get(job.id).state == "running" and time.monotonic() < due:
                 time.sleep(0.1)
-            self._table.write("DELETE FROM jobs WHERE id = ?", job.id)
-            shutil.rmtree(self.folder / job.id, ignore_errors=True)
+            self.remove(job.id, even_running=True)
 
     @property
     def has_room(self) -> bool:
