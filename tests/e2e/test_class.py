@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts.serving import GLASSGPT, serving
-from tests.e2e.looks import PHONE, check_look
+from tests.e2e.looks import PHONE, PROJECTOR, check_look
 from tests.e2e.panel import Page, Panel, link
 from webapp.classroom.secret import teachers_secret
 
@@ -28,6 +28,13 @@ class Anywhere(Page):
         expect(self.page.locator(".who-am-i")).to_have_attribute("data-saving", state)
 
 
+def show_scrolled_to(desk, selector):
+    """With the mouse, since a locator's click would scroll back to the masthead."""
+    desk.locator(selector).evaluate("part => part.scrollIntoView()")
+    plane = desk.get_by_role("button", name="Show my view").bounding_box()
+    desk.mouse.click(plane["x"] + 10, plane["y"] + 10)
+
+
 @pytest.fixture
 def enter(visit, tmp_path):
     with serving([*GLASSGPT, "--class", "--host=127.0.0.1", "--data", tmp_path]) as running:
@@ -44,7 +51,7 @@ def enter(visit, tmp_path):
 
 
 def test_a_lesson_with_a_teacher_and_two_learners(enter, tmp_path):
-    teacher = enter("/teacher")
+    teacher = enter("/teacher", **PROJECTOR)
     desk = teacher.page
     desk.goto(f"/teacher#secret={teachers_secret(tmp_path)}")
     expect(desk.locator(".unanswered")).to_be_visible()
@@ -97,6 +104,24 @@ def test_a_lesson_with_a_teacher_and_two_learners(enter, tmp_path):
     expect(bo.box).to_have_value("白日依山")
     expect(ann.page.locator(".notice")).to_contain_text("Your teacher is showing: Observe")
     assert "/lessons/10" in ann.page.url
+
+    desk.get_by_role("switch", name="Projector").click()
+    desk.reload()
+    expect(desk.locator("attention-text")).to_be_in_viewport()
+    desk.goto(link("/inside", topic="switches"))
+    desk.locator(".topic chart-figure").first.wait_for()
+    show_scrolled_to(desk, ".topics")
+    bo.press("Go there")
+    expect(bo.page.locator(".topic chart-figure").first).to_be_in_viewport()
+
+    figure = "figure:has(button:text-is('She ate a'))"
+    desk.goto("/lessons/5")
+    desk.locator(figure).get_by_role("button", name="She ate a").click()
+    expect(desk.locator("main [aria-busy=true]")).to_have_count(0)
+    show_scrolled_to(desk, figure)
+    bo.press("Go there")
+    chosen = bo.page.locator(figure).get_by_role("button", name="She ate a", pressed=True)
+    expect(chosen).to_be_in_viewport()
 
 
 def test_work_follows_a_code_and_does_not_stay_on_a_shared_computer(enter):

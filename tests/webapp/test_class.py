@@ -11,6 +11,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import ANY
 
 import pytest
 
@@ -165,6 +166,34 @@ def test_a_poll_shows_learners_the_counts_but_not_each_others_words(school):
     assert "rude" not in json.dumps(seen)
     assert school.teacher.get("teacher")["poll"]["others"] == [["a rude word", 1]]
     assert code(learners[0].post("class/guess", poll=poll["id"], guess="西")) == "poll_over"
+
+
+@pytest.mark.parametrize(
+    ("model", "prompt", "guesses", "token"),
+    [
+        ("storyteller", "She opened the", ["Door", "door.", "the door", "DOOR slowly"], " door"),
+        ("storyteller", "Mr. Dobble met Mr. Zimkin. Then Mr. D", ["ob", "obble", "Dobble"], "ob"),
+        ("poet", "举头望明", ["月", "月亮", "明月", "举头望明月"], "月"),
+    ],
+)
+def test_a_longer_guess_counts_for_its_first_token(school, model, prompt, guesses, token):
+    school.teacher.post("teacher/poll", model=model, prompt=prompt)
+    for guess in guesses:
+        one = school.learner()
+        state = one.post("class/guess", poll=one.get("class")["poll"]["id"], guess=guess)
+        assert state["me"]["guess"] == guess  # or it would give the model's bars away
+    school.teacher.post("teacher/poll/reveal")
+    best = one.get("class")["poll"]["bars"][0]
+    assert (best["text"], best["votes"], one.me["guess"]) == (token, len(guesses), token.strip())
+
+
+def test_a_figures_settings_are_shown_and_its_prompt_is_then_prepared(school):
+    ann, ask = school.learner(), {"model": "storyteller", "prompt": "Our own zebra"}
+    assert code(ann.post("observe", **ask)) == "prepared_only"
+    view = {"path": "/lessons/5", "fragment": "", "section": "figure-a", "figure": json.dumps(ask)}
+    school.teacher.post("teacher/view", **view)
+    assert ann.get("class")["view"] == view | {"id": ANY}
+    assert code(ann.post("observe", **ask)) is None
 
 
 @pytest.mark.parametrize(

@@ -53,6 +53,11 @@ class Learner:
     revision: int
     guess: str | None
 
+    @property
+    def identity(self) -> dict[str, Any]:
+        """What both they and their teacher are told."""
+        return {key: getattr(self, key) for key in ("id", "number", "nickname", "code", "revision")}
+
 
 @lru_cache(maxsize=8)
 def as_class(id: int, name: str, created: float, settings: str, *shown: str | None) -> Class:

@@ -2,13 +2,15 @@
 
 import csv
 import io
+import time
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from webapp.classroom.classes import Learner
+from webapp.classroom.classes import NOTED_EVERY, Learner
 from webapp.classroom.work import Outcomes
 from webapp.course.errors import MalformedLesson
 from webapp.course.fields import Question, read_fields
@@ -19,6 +21,7 @@ from webapp.exercises.reading import read_exercise
 from webapp.language import words
 
 STUCK_AFTER = 3  # runs of an exercise that has never passed
+AWAY_AFTER = 4 * NOTED_EVERY  # seconds: a hidden tab asks only once a minute
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,13 @@ def standing(lesson: Lesson, outcomes: Outcomes) -> Standing | None:
         return Standing("done", done)
     drafted = any(("drafts", number, id) in outcomes for id in tasks["exercises"])
     return Standing("going", done) if done or results or drafted else None
+
+
+def row(learner: Learner, outcomes: Outcomes, lessons: Sequence[Lesson]) -> dict[str, Any]:
+    """One learner, for the teacher's grid."""
+    begun = {str(one.number): found for one in lessons if (found := standing(one, outcomes))}
+    here = time.time() - learner.seen < AWAY_AFTER
+    return learner.identity | {"place": learner.place, "here": here, "lessons": begun}
 
 
 def choices_made(everyone: dict[str, Outcomes]) -> dict[str, dict[str, Any]]:

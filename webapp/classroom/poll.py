@@ -1,5 +1,6 @@
 """The poll "what comes next?": the class's guesses beside the model's."""
 
+import re
 import secrets
 from collections import Counter
 from typing import Any
@@ -8,11 +9,13 @@ import orjson
 
 from model.loading import Model
 from model.observe import observe
+from model.tokenizer import Tokenizer
 from model.tokens import spell
 from webapp.classroom.classes import Class, Classes, Learner
 from webapp.errors import AppRefusal
 
 BARS = 8
+WORD = re.compile(r"[a-z]+|\S")  # or a Chinese character, or a mark
 
 
 def open_poll(classes: Classes, room: Class, model: Model, prompt: str) -> None:
@@ -41,6 +44,38 @@ def guess(classes: Classes, learner: Learner, poll: str, text: str, model: Model
     )
     if not taken:
         raise AppRefusal("poll_over", 409)
+
+
+def reveal(classes: Classes, room: Class, tokenizer: Tokenizer) -> None:
+    """From now on, a guess that counts for one of the model's bars is kept as that token."""
+    assert room.poll
+    with classes.records.writing() as table:
+        guesses = "SELECT DISTINCT guess FROM learners WHERE class = ? AND guess NOT NULL"
+        for (text,) in table.execute(guesses, [room.id]).fetchall():
+            counted = "UPDATE learners SET guess = ? WHERE class = ? AND guess = ?"
+            table.execute(counted, (counts_as(text, room.poll, tokenizer), room.id, text))
+        shown = orjson.dumps(room.poll | {"revealed": True}).decode()
+        table.execute("UPDATE classes SET poll = ? WHERE id = ?", (shown, room.id))
+
+
+def counts_as(guess: str, poll: dict[str, Any], tokenizer: Tokenizer) -> str:
+    """People guess words, and a model only the token with which it would begin one."""
+    bars = {bar["id"]: bar["text"].strip() for bar in poll["candidates"] if bar["text"].strip()}
+    if plain(guess) in map(plain, bars.values()):
+        return guess
+    for text in readings(guess, poll["prompt"]):
+        ids = [id for id in tokenizer.encode(text).ids if not tokenizer.opens_text(id)]
+        if ids and ids[0] in bars:
+            return bars[ids[0]]
+    return guess
+
+
+def readings(guess: str, prompt: str) -> list[str]:
+    """After "Mr. D", the guess "Dobble" means "obble"; after 举头望明, 明月 means 月."""
+    prompt, small = prompt.lower(), guess.lower()
+    endings = (prompt[word.start() :] for word in WORD.finditer(prompt))
+    rests = [small.removeprefix(ending) for ending in endings if small.startswith(ending)]
+    return [*rests, f" {guess}", f" {small}", guess, small]
 
 
 def tally(poll: dict[str, Any], learners: list[Learner], with_others: bool) -> dict[str, Any]:

@@ -68,11 +68,9 @@ def outcome_of(record: dict[str, Any]) -> dict[str, Any] | None:
     if "checks" in record:
         failing = next((id for id, passed in record["checks"].items() if not passed), None)
         return {"solved": record["solved"] is not None, "runs": record["runs"], "failing": failing}
-    return (
-        {"choice": record["choice"], "first_right": record["firstRight"]}
-        if "choice" in record
-        else None
-    )
+    if "choice" in record:
+        return {"choice": record["choice"], "first_right": record["firstRight"]}
+    return None
 
 
 def checked(work: Work, refused: list[str]) -> Iterator[tuple[str, int, str, dict[str, Any]]]:
@@ -91,18 +89,14 @@ def checked(work: Work, refused: list[str]) -> Iterator[tuple[str, int, str, dic
 def save(records: Database, learner: str, work: Work) -> dict[str, Any]:
     """All of it is on the disk when this returns, or else none of it."""
     refused: list[str] = []
-    arrived, where = (
-        list(checked(work, refused)),
-        "learner = ? AND kind = ? AND lesson = ? AND item = ?",
-    )
+    arrived = list(checked(work, refused))
+    kept = "SELECT record FROM work WHERE learner = ? AND kind = ? AND lesson = ? AND item = ?"
     with records.writing() as table:
         counted = "UPDATE learners SET revision = revision + 1 WHERE id = ? RETURNING revision"
         if not (revisions := table.execute(counted, [learner]).fetchall()):
             raise AppRefusal("not_joined", 401)
         for *name, record in arrived:
-            if old := table.execute(
-                f"SELECT record FROM work WHERE {where}", (learner, *name)
-            ).fetchone():
+            if old := table.execute(kept, (learner, *name)).fetchone():
                 record = merged(orjson.loads(old[0]), record)
             texts = (orjson.dumps(value).decode() for value in (outcome_of(record), record))
             table.execute("REPLACE INTO work VALUES (?, ?, ?, ?, ?, ?)", (learner, *name, *texts))

@@ -6,11 +6,11 @@ from typing import Annotated
 from flask import Blueprint, Response, request
 from pydantic import Field
 
-from webapp.classroom import poll, work
+from webapp.classroom import poll, view, work
 from webapp.classroom.classes import Class, Classes, Learner
 from webapp.context import read_body, services
 from webapp.errors import AppRefusal
-from webapp.people import digest, is_teacher, learner, own_cookie, recognise, room
+from webapp.people import digest, learner, own_cookie, recognise, room
 from webapp.routes.answers import as_json
 from webapp.schemas import Name, Schema
 
@@ -61,17 +61,17 @@ def state() -> Response:
 
 def state_of(someone: Learner | None) -> Response:
     classes, here = in_class()
-    about = {"class": here.name, "teacher": is_teacher(), "joining": here.settings.joining}
+    about = {"class": here.name, "joining": here.settings.joining}
     if not someone:
         return as_json(about | {"me": None, "view": None, "poll": None})
-    me = {
-        key: getattr(someone, key)
-        for key in ("id", "number", "nickname", "code", "revision", "guess")
-    }
-    view = here.view and {key: here.view[key] for key in ("id", "path", "fragment", "section")}
     others = classes.learners(here.id) if here.poll and here.poll["revealed"] else []
     return as_json(
-        about | {"me": me, "view": view, "poll": here.poll and poll.tally(here.poll, others, False)}
+        about
+        | {
+            "me": someone.identity | {"guess": someone.guess},
+            "view": here.view and view.for_learners(here.view),
+            "poll": here.poll and poll.tally(here.poll, others, with_others=False),
+        }
     )
 
 

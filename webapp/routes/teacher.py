@@ -1,19 +1,14 @@
 """The teacher's page and its routes. All but signing in need the teacher's secret."""
 
 import io
-import re
-import secrets
-import time
-from typing import Annotated, Any, Literal
-from urllib.parse import parse_qsl
+from typing import Annotated, Literal
 
 import segno
 from flask import Blueprint, Response, current_app, render_template, request, send_file
 from pydantic import Field
 
-from webapp.classroom import overview, poll, work
-from webapp.classroom.classes import NOTED_EVERY, Learner, Settings
-from webapp.classroom.rules import OPEN, note_offers, whole_ids
+from webapp.classroom import overview, poll, view, work
+from webapp.classroom.classes import Settings
 from webapp.context import language, read_body, services
 from webapp.course.lessons import all_lessons
 from webapp.errors import AppRefusal
@@ -30,18 +25,9 @@ blueprint.url_defaults(keep_language)
 blueprint.after_request(remember_language)
 blueprint.after_request(keep_private)
 
-PAGE = r"^/(|observe|inside|write|train|chat|models|lessons(/[0-9]{1,3}|/glossary)?)$"
-AWAY_AFTER = 4 * NOTED_EVERY  # a hidden tab asks only once a minute
-
 
 class SignIn(Schema):
     secret: Name
-
-
-class View(Schema):
-    path: Annotated[str, Field(pattern=PAGE)] | None  # None takes it back
-    fragment: Annotated[str, Field(max_length=20_000)] = ""
-    section: Name = ""  # of a lesson
 
 
 class Poll(Schema):
@@ -110,26 +96,14 @@ def everything() -> Response:
     (classes, here), app, lang = in_class(), services(), language()
     learners, outcomes = classes.learners(here.id), work.outcomes(classes.records, here.id)
     lessons, listing = all_lessons(lang), app.catalogue.listing(lang)
-
-    def row(learner: Learner) -> dict[str, Any]:
-        standings = [overview.standing(lesson, outcomes.get(learner.id, {})) for lesson in lessons]
-        about = {
-            key: getattr(learner, key)
-            for key in ("id", "number", "nickname", "code", "place", "revision")
-        }
-        begun = {str(lesson.number): s for lesson, s in zip(lessons, standings, strict=True) if s}
-        return about | {"here": time.time() - learner.seen < AWAY_AFTER, "lessons": begun}
-
     return as_json(
         {
             "class": here.id,
             "classes": [{"id": c.id, "name": c.name, "created": c.created} for c in classes.all()],
             "addresses": current_app.config["ADDRESSES"],
             "settings": here.settings.model_dump(),
-            "models": [
-                {"id": m["id"], "name": m["card"]["name"], "open": m["id"] in OPEN} for m in listing
-            ],
-            "learners": list(map(row, learners)),
+            "models": [{"id": model["id"], "name": model["card"]["name"]} for model in listing],
+            "learners": [overview.row(one, outcomes.get(one.id, {}), lessons) for one in learners],
             "answers": overview.choices_made(outcomes),
             "view": here.view,
             "poll": here.poll and poll.tally(here.poll, learners, with_others=True),
@@ -174,18 +148,7 @@ def change_settings() -> Response:
 
 @blueprint.post("/api/teacher/view")
 def show_view() -> Response:
-    """Its prompts count as prepared, and so do the tokens that the teacher added."""
-    (classes, here), body = in_class(), read_body(View)
-    view = dict(parse_qsl(body.fragment, keep_blank_values=True))
-    prompts = [view[key] for key in ("prompt", "other_prompt") if key in view]
-    if added := [int(id) for id in re.findall(r"[0-9]{1,9}", view.get("add", ""))]:
-        model = services().catalogue.get(view.get("model", ""))
-        ids = whole_ids(model, view.get("prompt", ""), added[: services().limits.context_tokens])
-        for end in range(len(ids) - len(added), len(ids)):
-            note_offers(model, ids[:end], [ids[end]])
-    earlier = (here.view or {}).get("prompts", [])  # some learners are still on the last view
-    shown = body.model_dump() | {"id": secrets.token_hex(4), "prompts": [*prompts, *earlier][:50]}
-    classes.show(here.id, "view", shown if body.path else None)
+    view.show(*in_class(), read_body(view.View))
     return done()
 
 
@@ -200,8 +163,10 @@ def open_poll() -> Response:
 @blueprint.post("/api/teacher/poll/<any(reveal, close):action>")
 def end_poll(action: Literal["reveal", "close"]) -> Response:
     classes, here = in_class()
-    revealed = here.poll and here.poll | {"revealed": True}
-    classes.show(here.id, "poll", revealed if action == "reveal" else None)
+    if action == "close":
+        classes.show(here.id, "poll", None)
+    elif here.poll:
+        poll.reveal(classes, here, services().catalogue.entry(here.poll["model"]).tokenizer)
     return done()
 
 

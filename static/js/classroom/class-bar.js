@@ -1,112 +1,47 @@
-import { getJson, postJson } from "../lib/api.js";
 import { button, problem, toggle } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { onProgress } from "../lib/progress.js";
 import { lineForm } from "./forms.js";
 import { remember, remembered } from "./memory.js";
 import { pollBars, pollPrompt } from "./poll-bars.js";
-import { anyRefused, forgetWork, handOver, pull, push, unsent } from "./sync.js";
-import { currentPath, goTo } from "./views.js";
+import { Seat } from "./seat.js";
+import { goTo } from "./views.js";
 import { placeName, say, spaced } from "./words.js";
 
-/** @import { ApiError } from "../lib/api.js" */
 /** @import { Poll } from "./poll-bars.js" */
+/** @import { Me } from "./seat.js" */
 
-/**
- * @typedef {object} State
- * @property {string} class
- * @property {{id: string, number: number, nickname: string, code: string, revision: number, guess: string | null} | null} me
- * @property {(import("./views.js").View & {id: string}) | null} view
- * @property {Poll | null} poll
- */
-
-const EVERY_MS = { joined: 2000, other: 10_000 };
-
-/** A learner's side of the class: joining, saving work, the teacher's view and the poll. */
+/** What a learner has on every page: joining, their code, the teacher's view and the poll. */
 class ClassBar extends HTMLElement {
-  /** @type {State | null} */
-  #state = null;
-  /** @type {ApiError | null} why work cannot be saved */
-  #trouble = null;
-  #refusal = "";
+  #seat = new Seat(() => this.#heard());
   #withCode = false;
-  #timer = 0;
-  #turn = Promise.resolve();
+
+  get #state() {
+    return this.#seat.state;
+  }
 
   get #dialog() {
     return /** @type {HTMLDialogElement} */ (this.querySelector("dialog"));
   }
 
+  get #refusal() {
+    return this.#seat.refusal ? problem(this.#seat.refusal) : nothing;
+  }
+
   async connectedCallback() {
+    const tick = () => this.#seat.tick();
     this.#draw();
-    onProgress(({ here, kind }) =>
-      here && kind && kind !== "drafts" ? this.#tick() : this.#draw(),
-    );
-    addEventListener("online", () => this.#tick());
-    addEventListener("visibilitychange", () => this.#tick());
-    await this.#tick();
+    onProgress(({ here, kind }) => (here && kind && kind !== "drafts" ? tick() : this.#draw()));
+    addEventListener("online", tick);
+    addEventListener("visibilitychange", tick);
+    await tick();
     if (this.#state && !this.#state.me && !remembered("invited")) this.#dialog.showModal();
   }
 
-  /** One exchange with the server at a time. @param {() => Promise<void>} work */
-  #inTurn(work) {
-    this.#turn = this.#turn.then(work).then(() => this.#draw());
-    return this.#turn;
-  }
-
-  #tick() {
-    return this.#inTurn(async () => {
-      clearTimeout(this.#timer);
-      try {
-        await this.#adopt(await getJson("class", { place: document.hidden ? "" : currentPath() }));
-        this.#trouble = null;
-      } catch (error) {
-        this.#trouble = /** @type {ApiError} */ (error);
-      }
-      const calm = document.hidden || (this.#state && !this.#state.me);
-      this.#timer = setTimeout(() => this.#tick(), calm ? EVERY_MS.other : EVERY_MS.joined);
-    });
-  }
-
-  /** @param {State} state */
-  async #adopt(state) {
-    const { me, view } = state;
-    if (this.#state?.me && !me) remember("invited", null); // a new class has begun
-    this.#state = state;
-    await handOver(me?.id ?? null);
-    if (!me) return;
-    await pull(me);
-    await push(me.id);
-    if (view && this.#isNew("view") && remembered("follows") && !document.hidden) this.#follow();
-  }
-
-  /** @param {string} route @param {object} body @param {() => void} [then] */
-  #ask(route, body, then) {
-    return this.#inTurn(async () => {
-      this.#refusal = "";
-      try {
-        await this.#adopt(await postJson(`class/${route}`, body));
-        then?.();
-      } catch (error) {
-        this.#refusal = /** @type {ApiError} */ (error).message;
-      }
-    }).then(() => this.#tick());
-  }
-
-  /** Nothing of theirs stays on show: not even the texts that a tab keeps. */
-  async #leave() {
-    await this.#tick();
-    try {
-      await postJson("class/leave", {});
-      forgetWork();
-      await handOver(null);
-      remember("invited", null);
-      addEventListener("pagehide", () => sessionStorage.clear());
-      location.replace(/** @type {HTMLAnchorElement} */ (document.querySelector(".brand")).href);
-    } catch (error) {
-      this.#refusal = /** @type {ApiError} */ (error).message;
-      this.#draw();
-    }
+  #heard() {
+    const following = remembered("follows") && !document.hidden;
+    if (following && this.#state?.view && this.#isNew("view")) this.#follow();
+    this.#draw();
   }
 
   /** A poll is new again once it is revealed. @param {"view" | "poll"} what */
@@ -131,18 +66,11 @@ class ClassBar extends HTMLElement {
     if (this.#state?.view) goTo(this.#state.view);
   }
 
-  /** @returns {"saved" | "saving" | "offline" | "unsaved"} */
-  get #saving() {
-    if (this.#trouble?.code === "unreachable") return "offline";
-    if ((this.#trouble && this.#trouble.code !== "busy") || anyRefused()) return "unsaved";
-    return unsent().length ? "saving" : "saved";
-  }
-
   #draw() {
     const { me, view, poll } = this.#state ?? {};
-    const saving = me ? this.#saving : "";
+    const saving = me ? this.#seat.saving : "";
     const open = () => {
-      this.#refusal = "";
+      this.#seat.refusal = "";
       this.#draw();
       this.#dialog.showModal();
     };
@@ -164,29 +92,33 @@ class ClassBar extends HTMLElement {
 
   /** @param {string} saving */
   #savingWords(saving) {
-    return saving === "unsaved" && this.#trouble ? this.#trouble.message : say(`work_${saving}`);
+    const { trouble } = this.#seat;
+    return saving === "unsaved" && trouble ? trouble.message : say(`work_${saving}`);
   }
 
   #invitation() {
     const turn = () => {
-      [this.#withCode, this.#refusal] = [!this.#withCode, ""];
+      [this.#withCode, this.#seat.refusal] = [!this.#withCode, ""];
       this.#draw();
     };
     const byCode = lineForm({ name: say("your_code"), action: say("resume") }, (code) =>
-      this.#ask("resume", { code }),
+      this.#seat.ask("resume", { code }),
     );
     const byName = lineForm({ name: say("nickname"), action: say("join") }, (nickname) =>
-      this.#ask("join", { nickname }),
+      this.#seat.ask("join", { nickname }),
     );
+    const closed = this.#state?.joining === false;
+    const withCode = closed || this.#withCode;
     return html`<h2 id="class-title">${this.#state?.class || say("join_title")}</h2>
-      <p>${say(this.#withCode ? "code_lead" : "join_lead")}</p>
-      ${this.#withCode ? html`<div>${byCode}</div>` : byName} ${this.#refusal ? problem(this.#refusal) : nothing}
+      <p>${closed ? say("no_newcomers") : nothing} ${say(withCode ? "code_lead" : "join_lead")}</p>
+      ${withCode ? html`<div>${byCode}</div>` : byName} ${this.#refusal}
       <p class="fine">${say("what_is_kept")}</p>
-      ${button(say(this.#withCode ? "i_am_new" : "i_have_a_code"), "quiet", turn)}`;
+      ${closed ? nothing : button(say(withCode ? "i_am_new" : "i_have_a_code"), "quiet", turn)}`;
   }
 
-  /** @param {NonNullable<State["me"]>} me @param {string} saving */
+  /** @param {Me} me @param {string} saving */
   #card({ nickname, number, code }, saving) {
+    const home = /** @type {HTMLAnchorElement} */ (document.querySelector(".brand")).href;
     const showPoll = () => {
       remember("seen-poll", null);
       this.#dialog.close();
@@ -196,19 +128,19 @@ class ClassBar extends HTMLElement {
       <p>${say("keep_code")}</p>
       <p class="resume-code">${spaced(code)}</p>
       <p role="status">${this.#savingWords(saving)}</p>
-      ${this.#followSwitch()} ${this.#refusal ? problem(this.#refusal) : nothing}
+      ${this.#followSwitch()} ${this.#refusal}
       <div class="actions-row">
         ${button(say("carry_on"), "primary", () => this.#dialog.close())}
         ${this.#state?.view ? button(say("teachers_view"), "secondary", () => this.#follow()) : nothing}
         ${this.#state?.poll ? button(say("the_poll"), "secondary", showPoll) : nothing}
-        ${button(say("leave"), "quiet", () => this.#leave())}
+        ${button(say("leave"), "quiet", () => this.#seat.leave(home))}
       </div>`;
   }
 
   #followSwitch() {
     return toggle(say("always_follow"), Boolean(remembered("follows")), (on) => {
       remember("follows", on);
-      this.#tick();
+      this.#seat.tick();
     });
   }
 
@@ -226,14 +158,14 @@ class ClassBar extends HTMLElement {
     const guess = this.#state?.me?.guess;
     const form = lineForm(
       { name: say("your_guess"), action: say("send"), value: guess ?? "" },
-      (guess) => this.#ask("guess", { poll: poll.id, guess }),
+      (guess) => this.#seat.ask("guess", { poll: poll.id, guess }),
     );
     return html`<section class="notice" aria-label=${say("poll_title")}>
       ${closer(() => this.#dismiss("poll"))}
       <h2>${say("poll_title")}</h2>
       ${pollPrompt(poll)} ${poll.revealed ? pollBars(poll) : form}
-      ${guess ? html`<p class="fine">${say("you_guessed", { guess })}</p>` : nothing}
-      ${this.#refusal && !poll.revealed ? problem(this.#refusal) : nothing}
+      ${guess ? html`<p class="fine">${say(poll.revealed ? "counted_as" : "you_guessed", { guess })}</p>` : nothing}
+      ${poll.revealed ? nothing : this.#refusal}
     </section>`;
   }
 }

@@ -14,7 +14,7 @@ export function remembered(key) {
   }
 }
 
-/** @param {string} key @param {unknown} value null to forget it @returns {boolean} whether it will last */
+/** @param {string} key @param {unknown} value null to forget it */
 export function remember(key, value) {
   const text = value === null ? null : JSON.stringify(value);
   try {
@@ -24,5 +24,4 @@ export function remember(key, value) {
   } catch {
     unsaved.set(key, text);
   }
-  return !unsaved.has(key);
 }

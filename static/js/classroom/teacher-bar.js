@@ -2,7 +2,7 @@ import { postJson } from "../lib/api.js";
 import { problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { lang, root } from "../lib/page.js";
-import { remember, remembered } from "./memory.js";
+import { keep, recall } from "../lib/tab-store.js";
 import { handOver } from "./sync.js";
 import { currentPath, currentView } from "./views.js";
 import { say } from "./words.js";
@@ -33,12 +33,12 @@ class TeacherBar extends HTMLElement {
 
   connectedCallback() {
     handOver(null); // a learner may have sat here before
-    this.#project(Boolean(remembered("projector")));
+    keep("projector", onProjector); // for this tab alone: another may be on the teacher's own screen
+    this.#project(Boolean(recall("projector")));
   }
 
   /** @param {boolean} on */
   #project(on) {
-    remember("projector", on);
     document.documentElement.toggleAttribute("data-projector", on);
     dispatchEvent(new Event("projectorchange"));
     this.#draw();

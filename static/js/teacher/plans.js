@@ -1,5 +1,6 @@
 /** A plan stays on the teacher's screen. Its views and polls all open in one other tab, for the projector. */
 
+import { arriveAt, sectionOf } from "../classroom/views.js";
 import { postJson } from "../lib/api.js";
 import { lang, root } from "../lib/page.js";
 
@@ -10,6 +11,7 @@ function project(address) {
   const url = new URL(address, location.href);
   const tab = open("", "glassgpt-projector") ?? window;
   const samePage = tab.location.href.split("#")[0] === url.href.split("#")[0];
+  arriveAt(sectionOf(url));
   tab.location.assign(url);
   if (samePage) tab.location.reload();
 }
@@ -33,7 +35,7 @@ class ReadyPoll extends HTMLElement {
 
 customElements.define("ready-poll", ReadyPoll);
 
-// Links to the worksheet and its key are relative, and so stay off the projector.
+// Links to the worksheet, its key and the learners' progress are relative, and so stay off the projector.
 for (const link of document.querySelectorAll(".paper a[href^='/']")) {
   link.addEventListener("click", (event) => {
     event.preventDefault();

@@ -42,7 +42,8 @@ export function settingsTab(desk) {
     });
   const save = (/** @type {{target: HTMLTextAreaElement}} */ { target }) =>
     act("teacher/settings", { prepared: target.value.split("\n").filter((line) => line.trim()) });
-  return html`${prompts ? promptsQuestion(desk) : nothing}
+  return html`<div class="halves">${training(desk)} ${showing(desk)}</div>
+    ${prompts ? promptsQuestion(desk) : nothing}
     <div class="halves">
       <section>
         <h2><label for="prepared">${say("your_prompts")}</label></h2>
@@ -52,10 +53,18 @@ export function settingsTab(desk) {
       <section>
         <h2>${say("available_models")}</h2>
         ${room.models.map(({ id, name }) => html`<p>${toggle(name, !hidden.includes(id), offer(id))}</p>`)}
-        ${room.view ? html`<p class="actions-row">${say("you_show", { place: placeName(room.view.path) })} ${button(say("stop_showing"), "quiet", () => act("teacher/view", { path: null }))}</p>` : nothing}
       </section>
-      ${training(desk)} ${classes(desk)}
-    </div>`;
+    </div>
+    ${classes(desk)}`;
+}
+
+/** @param {Desk} desk */
+function showing({ room: { view }, act }) {
+  const stop = button(say("stop_showing"), "quiet", () => act("teacher/view", { path: null }));
+  return html`<section>
+    <h2>${say("show_my_view")}</h2>
+    ${view ? html`<p class="actions-row">${say("you_show", { place: placeName(view.path) })} ${stop}</p>` : html`<p class="fine">${say("nothing_shown")}</p>`}
+  </section>`;
 }
 
 /** @param {Desk} desk */

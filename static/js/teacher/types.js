@@ -13,7 +13,7 @@
  * @property {{id: number, name: string, created: number}[]} classes
  * @property {{url: string, adapter: string}[]} addresses
  * @property {{prompts: string | null, prepared: string[], hidden: string[], joining: boolean}} settings
- * @property {{id: string, name: string, open: boolean}[]} models
+ * @property {{id: string, name: string}[]} models
  * @property {Learner[]} learners
  * @property {Record<string, Record<string, number>>} answers
  * @property {{path: string} | null} view

@@ -1,0 +1,56 @@
+"""What "Show my view" sends. Its prompts count as prepared, as do the tokens added to them."""
+
+import re
+import secrets
+from contextlib import suppress
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+import orjson
+from pydantic import Field
+
+from webapp.classroom.classes import Class, Classes
+from webapp.classroom.rules import note_offers, whole_ids
+from webapp.context import services
+from webapp.panels import PANELS
+from webapp.schemas import Name, Schema
+
+PAGE = rf"^/(|{'|'.join(PANELS)}|lessons(/[0-9]{{1,3}}|/glossary)?)$"
+KEPT_PROMPTS = 50  # some learners are still on an earlier view
+State = Annotated[str, Field(max_length=20_000)]
+
+
+class View(Schema):
+    path: Annotated[str, Field(pattern=PAGE)] | None  # None takes it back
+    fragment: State = ""
+    section: Name = ""  # where to scroll to
+    figure: State = ""  # if that is a lesson's figure, its settings as JSON
+
+
+def show(classes: Classes, room: Class, view: View) -> None:
+    panel = dict(parse_qsl(view.fragment, keep_blank_values=True))
+    offer_added_tokens(panel)
+    prompts = [panel[key] for key in ("prompt", "other_prompt") if key in panel]
+    prompts += texts_in(view.figure) + (room.view or {}).get("prompts", [])
+    kept = list(dict.fromkeys(prompts))[:KEPT_PROMPTS]
+    shown = view.model_dump() | {"id": secrets.token_hex(4), "prompts": kept}
+    classes.show(room.id, "view", shown if view.path else None)
+
+
+def offer_added_tokens(panel: dict[str, str]) -> None:
+    if added := [int(id) for id in re.findall(r"[0-9]{1,9}", panel.get("add", ""))]:
+        model = services().catalogue.get(panel.get("model", ""))
+        ids = whole_ids(model, panel.get("prompt", ""), added[: services().limits.context_tokens])
+        for end in range(len(ids) - len(added), len(ids)):
+            note_offers(model, ids[:end], [ids[end]])
+
+
+def texts_in(figure: str) -> list[str]:
+    with suppress(orjson.JSONDecodeError):
+        if isinstance(settings := orjson.loads(figure), dict):
+            return [value for value in settings.values() if isinstance(value, str)]
+    return []
+
+
+def for_learners(shown: dict[str, Any]) -> dict[str, str]:
+    return {key: value for key, value in shown.items() if key != "prompts"}
