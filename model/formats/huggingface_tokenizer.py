@@ -1,6 +1,6 @@
 """The tokenizer of a Hugging Face folder, with its start and end tokens and its chat template."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 import tokenizers
@@ -97,14 +97,22 @@ def read_library(folder: Path, names: dict[str, str]) -> tokenizers.Tokenizer | 
 def from_pair(folder: Path, specials: list[str]) -> tokenizers.Tokenizer:
     if not (folder / PAIR[1]).is_file():
         raise Refusal("missing_file", file=PAIR[1])
-    lines = read_small(folder / PAIR[1]).split("\n")
-    pairs = (line.split() for line in lines if line.strip() and not line.startswith("#version"))
-    merges = [(left, right) for left, right in pairs]
-    library = tokenizers.Tokenizer(models.BPE(Settings.read(folder / PAIR[0]).values, merges))
+    stored = Settings.read(folder / PAIR[0])
+    ids = {token: stored.size(token, least=0) for token in stored.values}
+    library = tokenizers.Tokenizer(models.BPE(ids, list(merges_in(folder / PAIR[1], ids))))
     library.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
     library.decoder = decoders.ByteLevel()
     library.add_special_tokens([name for name in specials if library.token_to_id(name) is not None])
     return library
+
+
+def merges_in(file: Path, tokens: Collection[str]) -> Iterator[tuple[str, str]]:
+    for number, line in enumerate(read_small(file).split("\n"), 1):
+        if not (pair := line.split()) or line.startswith("#version"):
+            continue
+        if len(pair) != 2 or not all(token in tokens for token in (*pair, "".join(pair))):
+            raise Refusal("bad_vocabulary", file=file.name, line=number, text=line[:60])
+        yield pair[0], pair[1]
 
 
 def read_template(folder: Path, roles: dict[str, object]) -> str | None:

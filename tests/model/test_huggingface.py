@@ -297,6 +297,14 @@ def test_vocab_and_merges_stand_in_for_tokenizer_json(tmp_path, storyteller):
         == storyteller.tokenizer.encode(text).ids[1:]
     )
 
+    for line in ("h e r", "h 鑫"):
+        (tmp_path / "merges.txt").write_text(f"#version: 0.2\nh e\n{line}\n", "utf-8")
+        with pytest.raises(Refusal, match=r"merges\.txt is damaged .* line 3"):
+            load_model(tmp_path)
+    (tmp_path / "vocab.json").write_text('{"h": "1"}')
+    with pytest.raises(Refusal, match="“h” must be a whole number"):
+        load_model(tmp_path)
+
 
 def test_a_tokenizer_from_another_model_is_refused(tmp_path):
     (copy_of("qwen3", tmp_path) / "tokenizer.json").write_bytes(
