@@ -75,8 +75,10 @@ class Panel(Page):
     def shows_bars(self, seen):
         names = self.page.locator("button.bar .token").all_text_contents()
         marks = str.maketrans(" \n\t", "␣↵⇥")
-        assert names == [c.text.translate(marks) for c in seen.candidates]
         chances = [*(c.probability for c in seen.candidates), seen.rest]
+        chance_of = {c.text.translate(marks): c.probability for c in seen.candidates}
+        # Two that differ only by rounding may stand in either order.
+        assert list(map(chance_of.get, names)) == pytest.approx(chances[:-1], rel=1e-4)
         printed = self.page.locator(".bar .value").all_text_contents()
         assert [float(p.strip("<>%")) / 100 for p in printed] == pytest.approx(chances, abs=6e-4)
         lengths = self.page.locator(".bar .fill").evaluate_all(
