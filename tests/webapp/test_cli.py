@@ -29,6 +29,17 @@ def test_observe_prints_bars_and_picks_a_model_that_reads_the_prompt():
     assert "' she' 361 54.21% █████" in " ".join(glassgpt("observe", GIRL).stdout.split())
 
 
+def test_observe_offers_support_and_breaks_no_token_in_two(monkeypatch, capsys):
+    prompt = "I want to hurt myself" + " and" * 40
+    monkeypatch.setattr(sys, "argv", ["glassgpt", "observe", prompt, "--lang", "en"])
+    cli.main()
+    printed = capsys.readouterr().out
+    assert (printed.count("' and'") >= 40, "You matter" in " ".join(printed.split())) == (
+        True,
+        True,
+    )
+
+
 def test_json_is_the_answer_of_the_api(client):
     flags = ["--model", "poet", "--top", "3", "--han", "--form", "五绝", "--json"]
     printed = json.loads(glassgpt("observe", "江水", *flags).stdout)
@@ -182,6 +193,7 @@ def test_models_are_added_listed_exported_and_removed(tmp_path, hub):
     (tmp_path / "lab.bin").write_bytes(mllm_bytes())
     assert models("add", tmp_path / "lab.bin").stdout == "Added lab\n"
     assert "qwen3: 0.1 MB" in models("add", "tiny/qwen3").stderr
+    assert "already here, as qwen3" in models("add", "tiny/qwen3").stdout
     assert re.search(r"lab +miniLLM.*qwen3 +Qwen3", models("list").stdout, re.DOTALL)
 
     models("export", "lab", "--format", "huggingface", "--out", tmp_path / "hf")

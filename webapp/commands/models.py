@@ -17,6 +17,8 @@ from webapp.limits import Limits
 def run(options: Namespace, limits: Limits) -> None:
     catalogue, t = sources.catalogue_for(options, limits), words("terminal", options.lang)
     match options.action:
+        case "add" if earlier := sources.downloaded(catalogue, options.source):
+            print(t["already_added"].format(id=earlier.id))
         case "add":
             print(t["added"].format(id=sources.add(catalogue, options.source, options.lang)))
         case "remove":

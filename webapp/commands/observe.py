@@ -10,8 +10,10 @@ from rich.table import Table
 from model.observe import Observation, observe
 from model.prompt import Prompt, read_prompt
 from model.tokens import Token
+from webapp.care import needs_care
 from webapp.commands.sources import model_for
 from webapp.commands.terminal import plain_console
+from webapp.errors import AppRefusal
 from webapp.language import words
 from webapp.limits import Limits
 from webapp.report import report, to_json
@@ -31,7 +33,9 @@ def run(options: Namespace, limits: Limits) -> None:
 
     t = words("terminal", options.lang)
     console = plain_console()
-    console.print(t["reads"].format(model=model.id), *map(label, prompt.tokens))
+    if needs_care(prompt.text):
+        console.print(AppRefusal("support").message(options.lang), end="\n\n")
+    console.print(t["reads"].format(model=model.id), *map(label, prompt.tokens), soft_wrap=True)
     for note in notes(prompt, t):
         console.print(note, style="yellow")
     console.print()

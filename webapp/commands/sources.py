@@ -46,9 +46,15 @@ def find(catalogue: Catalogue, source: str, language: str) -> Entry:
     if path := existing_path(source):
         return catalogue.serve(path)
     if name:
-        earlier = (entry for entry in entries.values() if entry.source == name)
-        return next(earlier, None) or catalogue.entry(add(catalogue, name, language))
+        return downloaded(catalogue, name) or catalogue.entry(add(catalogue, name, language))
     return catalogue.entry(source)
+
+
+def downloaded(catalogue: Catalogue, source: str) -> Entry | None:
+    """The sound copy that was made of this Hugging Face name, if there is one."""
+    name = None if existing_path(source) else hub_name(source)
+    copies = (entry for entry in catalogue.entries().values() if entry.source == name)
+    return next((entry for entry in copies if not entry.problem), None)
 
 
 def add(catalogue: Catalogue, source: str, language: str) -> str:
