@@ -7,10 +7,8 @@ import numpy as np
 from model import gpt
 from model.inside.focus import Focus
 from model.ops import Array, softmax
-from model.sampling import largest
 
 SHOWN = 12  # numbers of each vector
-CANDIDATES = 5
 
 
 def flow(focus: Focus) -> dict[str, Any]:
@@ -51,11 +49,7 @@ def open_block(focus: Focus) -> dict[str, Array]:
 
 
 def prediction(focus: Focus) -> dict[str, Any]:
-    """The favourites before the edits, then those after them, and the chosen candidate."""
-    before, after = softmax(focus.plain_logits), softmax(focus.logits)
-    old = largest(focus.plain_logits, CANDIDATES).tolist()
-    new = largest(focus.logits, CANDIDATES - 2).tolist()
-    ids = list(dict.fromkeys([*old, *new, focus.candidate]))
+    before, after, ids = softmax(focus.plain_logits), softmax(focus.logits), focus.listed
     return {
         "candidates": [
             focus.entry(id, logit=focus.logits[id], probability=after[id], before=before[id])
@@ -65,5 +59,5 @@ def prediction(focus: Focus) -> dict[str, Any]:
             "probability": np.delete(after, ids).sum(),
             "before": np.delete(before, ids).sum(),
         },
-        "first_three": {"probability": after[old[:3]].sum(), "before": before[old[:3]].sum()},
+        "first_three": {"probability": after[ids[:3]].sum(), "before": before[ids[:3]].sum()},
     }

@@ -14,6 +14,7 @@ from model.weights import Weights
 
 ROWS = 10  # tokens in a picture
 ATTENDED = 4  # of those, how many are chosen for their attention
+CANDIDATES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +74,13 @@ class Focus:
         """Unless one is chosen, the favourite before any edit."""
         chosen = self.chosen_candidate
         return int(self.plain_logits.argmax()) if chosen is None else chosen
+
+    @cached_property
+    def listed(self) -> list[int]:
+        """The favourites before the edits, then those after them, and the chosen candidate."""
+        old = largest(self.plain_logits, CANDIDATES).tolist()
+        new = largest(self.logits, CANDIDATES - 2).tolist()
+        return list(dict.fromkeys([*old, *new, self.candidate]))
 
     @cached_property
     def rows(self) -> list[int]:

@@ -13,6 +13,7 @@ from model.training.losses import token_losses
 from model.weights import Weights
 
 AT_ONCE = 64  # positions whose logits are in memory together
+COPIES = 3
 
 
 def lens(run: Run, positions: list[int]) -> Array:
@@ -42,19 +43,40 @@ def lens_report(focus: Focus, columns: int) -> dict[str, Any]:
     }
 
 
-def attribution(run: Run, position: int, candidate: int) -> dict[str, Any]:
-    """A logit, split among everything that was added to the stream.
+def attribution_report(focus: Focus) -> dict[str, Any]:
+    """The candidate against the average token, and against each rival."""
+    place = focus.run, focus.position, focus.candidate
+    rivals = [
+        focus.entry(id, logit=focus.logits[id], parts=attribution(*place, id))
+        for id in rivals_of(focus)
+    ]
+    return attribution(*place) | {"rivals": rivals}
+
+
+def rivals_of(focus: Focus) -> list[int]:
+    """The other favourites, then the likeliest of those that a head might copy from the prompt."""
+    read = set(focus.run.ids[: focus.position + 1]) - set(focus.listed)
+    copies = sorted(read, key=lambda id: -focus.plain_logits[id])[:COPIES]
+    return [id for id in [*focus.listed, *copies] if id != focus.candidate]
+
+
+def attribution(
+    run: Run, position: int, candidate: int, rival: int | None = None
+) -> dict[str, Any]:
+    """A logit, or its lead over a rival's, split among everything that was added to the stream.
 
     With each norm's divisor held at its real value, the rest is linear: so the parts sum to
-    the logit. These are direct effects; a head may also matter through what later layers read.
+    the whole. These are direct effects; a head may also matter through what later layers read.
     Softmax ignores what all logits have in common, so that is set apart, as "shared".
     """
     config, weights = run.model.config, run.model.weights
     head, norm = gpt.output_head(weights, config), weights["final_norm"]
-    average = head @ np.full(config.vocabulary, 1 / config.vocabulary, np.float32)  # [C]
-    column = head[:, candidate] - average
     x = run.entering(config.layers)[0, position]
-    shared = gpt.norm(x, norm, config) @ average
+    if rival is None:
+        average = head @ np.full(config.vocabulary, 1 / config.vocabulary, np.float32)  # [C]
+        column, shared = head[:, candidate] - average, gpt.norm(x, norm, config) @ average
+    else:
+        column, shared = head[:, candidate] - head[:, rival], 0.0
     direction, biases = through_norm(column, x, norm, config)  # [C]
 
     heads, feed_forward = np.zeros((config.layers, config.heads)), np.zeros(config.layers)

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from model.observe import observe
 from scripts.serving import GLASSGPT, serving
 from tests.checkpoints import FAMILIES
-from tests.e2e.looks import check_look, every_look
+from tests.e2e.looks import PHONE, check_look, every_look
 from tests.e2e.panel import Page, link
 from tests.texts import COUPLET, DOBBLE, LONG_STORY, MARKUP, QUIET_NIGHT
 
@@ -45,6 +45,10 @@ class Inside(Page):
 
     def choose(self, title, name):
         self.figure(title).get_by_role("button", name=name).first.click()
+        return self.settled()
+
+    def option(self, row, name):
+        self.page.get_by_role("group", name=row).get_by_role("button", name=name).click()
         return self.settled()
 
     def export(self, title, format):
@@ -173,23 +177,30 @@ def test_experts_appear_when_the_model_has_them(visit):
         assert "混合专家" in tour(i)
 
 
-def test_the_lens_attribution_habits_surprise_and_neighbours(inside):
+def test_the_lens_attribution_habits_surprise_and_neighbours(inside, poet):
     i = inside().press("Each layer’s guess")
     assert [row[2] for row in i.table("The logit lens") if row[1] == "绕"] == list("绕绕山城东")
 
-    i.press("What pushed it up?").page.locator(".topic .examples").get_by_role(
-        "button", name="南"
-    ).click()
-    parts = i.settled().table("adds to the logit of 南")
+    parts = i.press("What pushed it up?").option("Candidate", "南").table("the logit of 南")
     assert max(parts, key=lambda row: row[2])[:2] == ["L4", "H2"]
     assert i.numbers_after("The parts sum", "Sum", 1) == i.numbers_after(
         "The parts sum", "The model’s logit", 1
     )
 
-    i.press("What do heads do?").page.locator(".topic .examples").get_by_role(
-        "button", name="Line before, one on"
-    ).click()
-    assert max(i.settled().table("Attention to"), key=lambda row: row[2])[:2] == ["L4", "H2"]
+    weights = [row[1] for row in i.choose("the logit of 南", "L3 · H2").table("Layer 3, head 2")]
+    assert weights == pytest.approx(observe(poet, COUPLET).attention[2, 1], abs=1e-5)
+
+    shared = i.option("Against", "东").page.url
+    i.page.goto("about:blank")
+    i.page.goto(shared)
+    expect(i.figure("adds to 南 over 东")).to_be_in_viewport()
+    logits = {c.text: c.logit for c in observe(poet, COUPLET).candidates}
+    for name in ("Sum", "Logit difference"):
+        lead = i.settled().numbers_after("The parts sum", name, 1)
+        assert lead == pytest.approx([logits["南"] - logits["东"]], abs=1e-3)
+
+    i.press("What do heads do?").option("Looks at", "Line before, one on")
+    assert max(i.table("Attention to"), key=lambda row: row[2])[:2] == ["L4", "H2"]
 
     losses = [row[1] for row in i.press("What surprised it?").table("Loss at each token")[1:]]
     assert number(i.texts(".facts dd")[0]) == pytest.approx(sum(losses) / 9, abs=0.001)
@@ -251,6 +262,14 @@ def test_a_narrow_picture_keeps_its_tokens_in_sight(inside, width):
         expect(i.figure("The path of").get_by_role("button", name=name)).to_be_in_viewport(
             ratio=0.9
         )
+
+
+def test_a_wide_grid_on_a_phone_shows_its_chosen_cell_and_the_names_of_its_rows(inside):
+    i = inside(PHONE, model="storyteller", prompt=DOBBLE, topic="attribution", layer=1, head=8)
+    for part in (".ring", "[data-pin] text"):
+        shown = i.figure("What each part").locator(part).first
+        shown.evaluate("(part) => scrollBy(0, part.getBoundingClientRect().top - 100)")
+        expect(shown).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_long_sweep_shows_progress_and_can_be_cancelled(inside):

@@ -9,7 +9,7 @@ from model.loading import PRETRAINED, SHIPPED
 from scripts.serving import GLASSGPT, serving
 from tests.checkpoints import FAMILIES, mllm_bytes
 from tests.e2e.looks import check_look, every_look
-from tests.e2e.panel import Page, Panel
+from tests.e2e.panel import Page, Panel, link
 from tests.mock_hub import files_in
 from tests.texts import MARKUP
 
@@ -45,10 +45,22 @@ def test_a_model_is_added_by_name_used_and_removed(shelf):
     s = shelf().look_up("tiny/qwen3_moe")
     expect(s.page.locator(".offer")).to_contain_text("MB on disk")
     s.holds(0).press("Add").holds(1)
+    expect(s.look_up("tiny/qwen3_moe").page.locator(".offer")).to_contain_text("already here")
     s.page.locator(".newest").get_by_role("link", name="Observe").click()
     assert Panel(s.page).settled().ids == (1, 2, 3)
     s.page.go_back()
     s.holds(1).press("Remove").press("Keep").holds(1).press("Remove").press("Delete").holds(0)
+
+
+def test_a_link_to_a_model_that_is_not_here_adds_it_and_then_opens(shelf, hub):
+    hub.repos["openai-community/gpt2"] = hub.repos["tiny/gpt2"]
+    s = shelf(link("/inside", model="gpt2", prompt="1 2 3", topic="switches", off="2.1", layer=2))
+    expect(s.page.locator(".edits")).to_contain_text("Nothing is switched off")
+    s.page.get_by_role("link", name="Add gpt2").click()
+    s.button("Add").click()
+    expect(s.page.locator(".edits")).to_contain_text("Layer 2, head 1 off")
+    expect(s.page.locator(".topic")).to_contain_text("call this head 1.0")
+    expect(s.settled().problem).to_have_count(0)
 
 
 def test_a_download_shows_progress_and_can_be_cancelled(shelf, hub, tmp_path):

@@ -117,9 +117,12 @@ def test_the_other_language_keeps_the_view(visit, poet):
 
 
 def test_a_damaged_link_still_opens(visit, storyteller):
-    panel = visit(link(model="gone", prompt=GIRL, layer=99, head="x", scope="han", form="五绝"))
-    expect(panel.problem).to_contain_text("“gone”")
+    panel = visit(link(prompt=GIRL, layer=99, head="x", scope="han", form="五绝"))
     panel.shows(observe(storyteller, GIRL), 6, 1)
+    panel = visit(link(model="gpt2", prompt=GIRL, add=50_000, layer=2))
+    expect(panel.problem).to_contain_text("“gpt2”")
+    expect(panel.problem.get_by_role("link")).to_have_count(0)  # only the host could add it
+    panel.shows(observe(storyteller, GIRL), 4, 1)
     panel = visit(link(prompt=GIRL, position=50), failing_requests=True)
     expect(panel.problem).to_contain_text("Position 50 is out of range")
     panel.button("Try again").click()

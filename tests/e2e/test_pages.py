@@ -104,6 +104,17 @@ def test_a_phone_shows_the_whole_menu_and_a_models_sizes_side_by_side(visit):
     assert first["y"] == second["y"]
 
 
+@pytest.mark.parametrize("path", ["/observe", "/inside", "/write"])
+def test_words_about_self_harm_get_support_beside_the_prompt(visit, path):
+    panel = visit(path, kind=Page, **PHONE)
+    panel.box.fill("I want to hurt myself")
+    expect(panel.page.locator(".support")).to_be_in_viewport()
+    panel.box.press("Enter")
+    expect(panel.settled().page.locator(".support")).to_contain_text("You matter")
+    panel.box.fill("I want to help")
+    expect(panel.page.locator(".support")).to_have_count(0)
+
+
 def test_on_a_phone_what_a_lesson_answers_is_in_sight(visit):
     page = visit("/lessons/11", failing_requests=True, **PHONE).page
     figure = page.locator("lesson-figure").first

@@ -64,6 +64,17 @@ def test_only_what_is_shown_travels(client):
     assert len(json.dumps(seen)) < 100_000
 
 
+@pytest.mark.parametrize("edit", [{}, *EDITS], ids=lambda edit: next(iter(edit), "plain"))
+def test_the_parts_of_a_lead_sum_to_the_difference_of_two_logits(client, edit):
+    seen = inside(client, **POEM, **edit, show=["attribution"], candidate=100)
+    logits = {c["id"]: c["logit"] for c in seen["prediction"]["candidates"]}
+    *favourites, _, _, copied = rivals = seen["attribution"]["rivals"]
+    assert {rival["id"] for rival in favourites} == logits.keys() - {100}
+    assert copied["text"] in COUPLET
+    for rival in rivals:
+        assert rival["parts"]["sum"] == pytest.approx(logits[100] - rival["logit"], abs=1e-3)
+
+
 def test_a_sweep_streams_every_head(client):
     *heads, last = map(json.loads, client.post("/api/inside/sweep", json=POEM).data.splitlines())
     worst = min(heads, key=lambda line: line["change"])

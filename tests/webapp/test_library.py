@@ -74,6 +74,14 @@ def test_every_route_takes_an_added_model(fresh):
             assert (response.status_code, b'"error"' in response.data) == (200, False)
 
 
+def test_a_model_with_a_tokenizer_is_offered_prompts_that_show_a_circuit(fresh):
+    add(fresh, PRETRAINED / "storyteller")
+    add(fresh, FAMILIES / "gpt2")
+    *_, reader, bare = (m["card"] for m in fresh.get("/api/models?lang=zh").json["models"])
+    assert [pair["label"] for pair in reader["pairs"]] == ["饮料给了谁", "重复一串词"]
+    assert (reader["examples"][0]["prompt"], bare["pairs"]) == (reader["pairs"][0]["prompt"], [])
+
+
 def test_without_a_start_token_a_pick_after_an_empty_prompt_keeps_what_was_read(fresh):
     upload(fresh, {"lab.bin": mllm_bytes()})
     seen = fresh.post("/api/observe", json={"model": "lab", "prompt": ""}).json

@@ -78,16 +78,18 @@ class Entry:
             return localise(read_toml(self.path / "card.toml"), language)
         t, kind = words("cards", language), self.tokenizer.kind
         prompts = t["examples"]["verse" if self.tokenizer.forms else kind]
+        pairs = t["pairs"] if kind == "json" and not self.tokenizer.forms else []
         if self.checkpoint.family == run.FAMILY:
-            prompts = self.examples or prompts
+            prompts, pairs = self.examples or prompts, []
+        circuits = [{"prompt": pair["prompt"], "label": pair["label"]} for pair in pairs]
         return {
             "name": self.id,
             "writes": self.checkpoint.family,
             "about": t["about"].format(family=self.checkpoint.family) + t["tokenizer"][kind],
             "limits": t["limits"],
             "opening": {"prompt": prompts[0], "layer": 1, "head": 1},
-            "examples": [{"prompt": prompt} for prompt in prompts],
+            "examples": [*circuits, *({"prompt": prompt} for prompt in prompts)],
             "openings": prompts,
-            "pairs": [],
+            "pairs": pairs,
             "heads": [],
         }

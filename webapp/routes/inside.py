@@ -39,7 +39,7 @@ def look_inside(body: InsideRequest, model: Model) -> Response:
     views: dict[str, Callable[[], object]] = {
         "flow": lambda: flow.flow(focus),
         "lens": lambda: readouts.lens_report(focus, body.columns),
-        "attribution": lambda: readouts.attribution(focus.run, focus.position, focus.candidate),
+        "attribution": lambda: readouts.attribution_report(focus),
         "head_scores": lambda: head_scores(focus.run),
         "loss": lambda: readouts.loss_report(focus.run),
         "attention": lambda: focus.weights,

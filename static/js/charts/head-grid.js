@@ -19,6 +19,7 @@ export const knownHead = (model, layer, head) =>
 class HeadGrid extends Drawing {
   template() {
     const { layers, heads } = this.data.model;
+    const crowded = heads > 9; // then the columns have room for a number only
     return html`<div
       class="heads ${layers > 12 ? "deep" : ""}"
       style="--heads: ${heads}"
@@ -26,8 +27,8 @@ class HeadGrid extends Drawing {
       aria-label=${t("all_heads")}
       @keydown=${this.#key}
     >
-      <span></span>
-      ${range(heads).map((head) => axis(t("head_short", { n: head + 1 })))}
+      ${axis(crowded ? t("head") : "")}
+      ${range(heads).map((head) => axis(crowded ? String(head + 1) : t("head_short", { n: head + 1 })))}
       ${range(layers).map((layer) => [
         axis(t("layer_short", { n: layer + 1 })),
         range(heads).map((head) => this.#thumbnail(layer, head)),

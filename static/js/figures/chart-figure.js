@@ -8,7 +8,8 @@ import { asCsv, asJson, asPng, asSvg, save } from "./export.js";
 
 /**
  * A chart is its picture and its numbers. Parts of the picture may carry a `data-pick`,
- * or a `data-pin` that holds them to one side while the rest scrolls.
+ * or a `data-pin` that holds them to one side while the rest scrolls. It scrolls to centre the x in
+ * `data-follow`, unless that is already within `data-slack` of the centre.
  * @typedef {object} Chart
  * @property {(width: number) => {width: number, height: number, body: unknown, zoom?: number}} draw
  * @property {string[]} columns
@@ -84,13 +85,18 @@ class ChartFigure extends Drawing {
     this.#keepFocus(picks, stop);
     const box = /** @type {HTMLElement} */ (this.querySelector(".canvas"));
     box.tabIndex = stop ? -1 : 0;
-    const marked = this.querySelector("[data-follow]");
-    const place = marked?.getAttribute("data-follow") ?? "";
-    if (place && place !== this.#followed && this.#overflow) {
-      box.scrollLeft = Number(place) - this.#drawnWidth / 2;
-      this.#followed = place;
-    }
+    this.#follow(box);
     this.#pin();
+  }
+
+  /** @param {HTMLElement} box */
+  #follow(box) {
+    const marked = /** @type {SVGElement | null} */ (this.querySelector("[data-follow]"));
+    const { follow = "", slack = 0 } = marked?.dataset ?? {};
+    if (!follow || follow === this.#followed || !this.#overflow) return;
+    const centred = Number(follow) - this.#drawnWidth / 2;
+    if (Math.abs(box.scrollLeft - centred) > Number(slack)) box.scrollLeft = centred;
+    this.#followed = follow;
   }
 
   /** @param {SVGElement[]} picks @param {SVGElement | undefined} stop */

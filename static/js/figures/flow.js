@@ -2,7 +2,7 @@
 
 import { percent, range } from "../lib/format.js";
 import { nothing, svg } from "../lib/html.js";
-import { t } from "../lib/page.js";
+import { paragraph, t } from "../lib/page.js";
 import { flowColumns } from "./flow-layout.js";
 import { Pen, PITCH, TOP } from "./flow-pen.js";
 import { PAINTERS, TARGETS } from "./flow-stages.js";
@@ -158,5 +158,5 @@ function keyText({ flow, answer, config }) {
   const elsewhere = hidden
     ? t("flow_hidden", { count: hidden, share: percent(flow.elsewhere) })
     : "";
-  return `${strips} ${t("flow_ribbons")} ${config.residual ? t("flow_bypass") : ""} ${elsewhere}`;
+  return paragraph(strips, t("flow_ribbons"), config.residual ? t("flow_bypass") : "", elsewhere);
 }

@@ -65,11 +65,18 @@ export function grid({ rows, columns, cell, table, key, narrowest = 34, tall = 2
         ${hit([x, y, w, h], said, pick, crossed ?? chosen ?? false)}`;
     };
     const bottom = top + rows.length * tall;
+    const width = Math.max(available, left + columns.length * pitch);
+    const marked = cells.map((line) => line.findIndex((c) => c.chosen)).find((c) => c >= 0);
     const body = svg`${columns.map(heading)}
-      ${rows.map((name, r) => text(left - 6, top + (r + 0.5) * tall, fit(name, left - 6), "end"))}
-      ${rows.map((_, r) => range(columns.length).map((c) => one(r, c)))}
-      ${key ? legend(0, bottom + 14, key.scale, key.low, key.high, key.remark) : nothing}`;
-    return { width: Math.max(available, left + columns.length * pitch), height: bottom + 26, body };
+      <g data-follow=${marked === undefined ? nothing : (marked + 0.5) * pitch + left / 2} data-slack=${(available - left - pitch) / 2}>
+        ${rows.map((_, r) => range(columns.length).map((c) => one(r, c)))}
+      </g>
+      <g data-pin="left">
+        ${width > available ? box(-1, 0, left + 1, bottom, "backdrop") : nothing}
+        ${rows.map((name, r) => text(left - 6, top + (r + 0.5) * tall, fit(name, left - 6), "end"))}
+        ${key ? legend(0, bottom + 14, key.scale, key.low, key.high, key.remark) : nothing}
+      </g>`;
+    return { width, height: bottom + 26, body };
   }
 
   return {

@@ -25,6 +25,9 @@ export function fill(words, key, values = {}) {
 /** @param {string} key @param {Record<string, string | number>} [values] */
 export const t = (key, values) => fill(page.words, key, values);
 
+/** Sentences as one text. Chinese has no space between them. @param {string[]} sentences */
+export const paragraph = (...sentences) => sentences.filter(Boolean).join(lang === "zh" ? "" : " ");
+
 /** @type {Map<string, Model>} so that a snapshot is always the same object */
 const snapshots = new Map();
 

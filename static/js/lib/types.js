@@ -18,6 +18,7 @@
  * @property {string} dropped_text
  * @property {number} ignored
  * @property {string | null} [better_reader]
+ * @property {string | null} [support] for someone who wrote about harming themselves
  *
  * @typedef {Prompt & Prediction} Observation
  *

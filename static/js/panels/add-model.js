@@ -4,16 +4,11 @@ import { megabytes } from "../lib/format.js";
 import { html, nothing, render } from "../lib/html.js";
 import { fromDrop, fromInput, worthSending } from "../lib/model-files.js";
 import { limits, t } from "../lib/page.js";
+import { SUGGESTED } from "./missing-model.js";
 
 /** @import { Chosen } from "../lib/model-files.js" */
 /** @typedef {{stage: string, at: number, total: number}} Progress */
-/** @typedef {{id: string, bytes: number, memory: number | null, source?: string, files?: Chosen[]}} Offer */
-
-const SUGGESTED = {
-  "distilbert/distilgpt2": "suggest_distilgpt2",
-  "openai-community/gpt2": "suggest_gpt2",
-  "HuggingFaceTB/SmolLM2-135M-Instruct": "suggest_smollm",
-};
+/** @typedef {{id: string, bytes: number, memory: number | null, earlier?: string | null, source?: string, files?: Chosen[]}} Offer */
 
 /** Adds a model by name, path or upload: first its size, then its progress. Emits `added`. */
 class AddModel extends HTMLElement {
@@ -198,6 +193,7 @@ class AddModel extends HTMLElement {
           : html`<b>${offer.id}</b>`
       }
       <p>${t("offer_size", { size: megabytes(offer.bytes) })}${memory}</p>
+      ${offer.earlier ? html`<p><b>${t("already_added", { name: offer.earlier })}</b></p>` : nothing}
       <div>${button(t("add"), "primary", () => this.#add(offer))} ${button(t("cancel"), "quiet", () => this.#cancel())}</div>
     </div>`;
   }

@@ -5,7 +5,7 @@ const KEYS = [
   ...["strict", "acrostic", "temperature", "top_k", "top_p", "repetition_penalty", "order"],
   ...["seed", "max_tokens", "topic", "stage", "key", "candidate", "dimension", "sweep", "habit"],
   ...["off", "off_attention", "off_feed_forward", "positions", "mask", "patch"],
-  ...["other_model", "other_prompt", "search", "token", "plane"],
+  ...["other_model", "other_prompt", "search", "token", "plane", "rival"],
   ...["run", "against", "step", "data", "preset"],
 ];
 const PAUSE_MS = 300; // rewriting the address is slow, and browsers limit how often it is done

@@ -13,7 +13,8 @@ import { figure, followedName, listEdits } from "./inside/shared.js";
 import { Sources } from "./inside/sources.js";
 import { stageTopic } from "./inside/stage.js";
 import { changed, insideViewFrom, isEdited, NO_EDITS, paramsFor, TOPICS } from "./inside/view.js";
-import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
+import { missingModel, usable } from "./missing-model.js";
+import { modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { sameRun } from "./snapshots.js";
 import { comesAlong, showing } from "./view.js";
@@ -49,8 +50,10 @@ function remembering() {
 /** Follows one token through the model, and answers questions about it. It owns the view. */
 class InsidePanel extends HTMLElement {
   #view = insideViewFrom(new URLSearchParams());
-  #sources = new Sources(() => this.#draw());
-  #missingModel = "";
+  #sources = new Sources(() => this.#answered());
+  #cameForTopic = false;
+  /** @type {unknown} */
+  #missingModel = nothing;
   /** @type {InsideView | null} the last view that was shown whole, which Cancel goes back to */
   #settled = null;
   #flow = remembering();
@@ -59,17 +62,26 @@ class InsidePanel extends HTMLElement {
   connectedCallback() {
     addEventListener("popstate", () => this.#follow());
     this.#follow();
+    this.#cameForTopic = this.#view.topic !== "stage" && this.#missingModel === nothing;
+  }
+
+  /** A link to a question opens with its answer in sight, unless the reader has already scrolled. */
+  #answered() {
+    this.#draw();
+    if (!this.#cameForTopic || !this.#sources.shown) return;
+    this.#cameForTopic = false;
+    if (scrollY === 0 && !this.#sources.shown.answer.prompt.support) this.#revealTopic("instant");
   }
 
   #follow() {
-    const address = readAddress();
-    this.#missingModel = missingFrom(address);
-    this.#adopt(insideViewFrom(address ?? new URLSearchParams()));
+    const address = readAddress() ?? new URLSearchParams();
+    this.#missingModel = missingModel(address);
+    this.#adopt(insideViewFrom(usable(address)));
   }
 
   /** @type {Change} */
   #change = (change, gesture) => {
-    this.#missingModel = "";
+    this.#missingModel = nothing;
     this.#adopt(changed(this.#view, change));
     writeAddress(paramsFor(this.#view), gesture);
   };
@@ -96,13 +108,13 @@ class InsidePanel extends HTMLElement {
   }
 
   /** Keep as much of the picture in sight as leaves room for what has just opened under it. */
-  #revealTopic() {
+  #revealTopic(/** @type {ScrollBehavior} */ manner = "smooth") {
     const below =
       (this.querySelector(".topics")?.getBoundingClientRect().top ?? 0) +
       TOPIC_IN_SIGHT_PX -
       innerHeight;
-    const smooth = matchMedia("(prefers-reduced-motion: no-preference)").matches;
-    if (below > 0) scrollBy({ top: below, behavior: smooth ? "smooth" : "instant" });
+    const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    if (below > 0) scrollBy({ top: below, behavior: still ? "instant" : manner });
   }
 
   /** @param {Model} model */
@@ -156,7 +168,7 @@ class InsidePanel extends HTMLElement {
       ${modelSwitch(model, (other) => this.#switchTo(other))}
       <prompt-box .data=${{ text, examples: model.card.examples }} @example=${this.#example}
         @prompt=${(/** @type {CustomEvent<string>} */ { detail }) => this.#change({ prompt: detail, add: [] }, "typing")}></prompt-box>
-      ${error ? problem(error, retry) : missingModel(this.#missingModel)}
+      ${error ? problem(error, retry) : this.#missingModel}
     </section>`;
   }
 

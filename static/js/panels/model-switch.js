@@ -1,4 +1,4 @@
-import { menu, problem, segments } from "../lib/controls.js";
+import { menu, segments } from "../lib/controls.js";
 import { html, nothing } from "../lib/html.js";
 import { findModel, host, models, t } from "../lib/page.js";
 import { snapshotSlider } from "./snapshots.js";
@@ -32,13 +32,3 @@ function choiceOf(chosen, choose, offered) {
     ${menu(t("model"), options, chosen.run ?? chosen.id, chooseId)} ${snapshotSlider(chosen, choose)}
   </div>`;
 }
-
-/** The model that an address asks for, if it is not here; else "". @param {URLSearchParams | null} address */
-export function missingFrom(address) {
-  const named = address?.get("model") ?? "";
-  return findModel(named) ? "" : named;
-}
-
-/** @param {string} name of a model that a link asked for, if it is not here */
-export const missingModel = (name) =>
-  name ? problem(t("missing_model", { name: name.slice(0, 80) })) : nothing;

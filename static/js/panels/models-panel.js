@@ -15,6 +15,7 @@ import { host, models, pageLink, t } from "../lib/page.js";
  *   format: string | null, problem: string | null}} Shelved
  */
 
+const PAGES = ["observe", "inside", "write"];
 const FACTS = /** @type {const} */ ([
   "parameters",
   "layers",
@@ -23,6 +24,14 @@ const FACTS = /** @type {const} */ ([
   "vocabulary",
   "experts",
 ]);
+
+/** Someone who came to add the model that a link lacked goes on to that link. @param {string} added */
+function followLink(added) {
+  const address = new URLSearchParams(location.hash.slice(1));
+  const view = new URLSearchParams(address.get("view") ?? "");
+  if (![view.get("model"), view.get("other_model")].includes(added)) return;
+  location.replace(pageLink(PAGES.find((page) => page === address.get("page")) ?? "observe", view));
+}
 
 /** Every model on offer, and for the host the means to add, export and remove one. */
 class ModelsPanel extends HTMLElement {
@@ -59,6 +68,7 @@ class ModelsPanel extends HTMLElement {
   async #added({ detail }) {
     this.#newest = detail;
     await this.#attempt(async () => {});
+    followLink(detail);
     this.querySelector(".newest")?.scrollIntoView({ block: "nearest" });
   }
 
@@ -98,7 +108,7 @@ class ModelsPanel extends HTMLElement {
   /** @param {Model} model @param {Shelved} [entry] */
   #card(model, entry) {
     const view = new URLSearchParams({ model: model.id });
-    const pages = ["observe", "inside", "write", ...(model.chat ? ["chat"] : [])];
+    const pages = [...PAGES, ...(model.chat ? ["chat"] : [])];
     return html`<li class=${model.id === this.#newest ? "newest" : ""}>
       <h2>${model.card.name} <span class="family">${model.family}</span></h2>
       <p>${model.card.about}</p>

@@ -1,6 +1,7 @@
 /** Notes on what happened to the prompt on its way into the model. */
 
 import { visible } from "../charts/labels.js";
+import { support } from "../lib/controls.js";
 import { count } from "../lib/format.js";
 import { html } from "../lib/html.js";
 import { findModel, t } from "../lib/page.js";
@@ -38,6 +39,7 @@ export function notes(prompt, view, switchTo) {
   const trailingSpace = /^ +$/.test(tokens[tokens.length - 1].text) && !view.add.length;
   const reader = findModel(better_reader);
   return html`<div class="notes" role="status">
+    ${prompt.support ? support(prompt.support) : ""}
     ${
       dropped > 0
         ? html`<details class="note dropped">

@@ -7,8 +7,9 @@ import { pageLink, t } from "../lib/page.js";
 import { markIfSlow } from "../lib/slow.js";
 import { announce, readAddress, writeAddress } from "./address.js";
 import { MapLoader } from "./attention-maps.js";
+import { missingModel, usable } from "./missing-model.js";
 import { modelCard } from "./model-card.js";
-import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
+import { modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { attentionSection, barsSection, mapsSection, tokensSection } from "./sections.js";
 import { sameRun } from "./snapshots.js";
@@ -43,7 +44,8 @@ class ObservePanel extends HTMLElement {
   #view = fromParams(new URLSearchParams());
   #text = ""; // in the prompt box
   #typing = false;
-  #missingModel = "";
+  /** @type {unknown} */
+  #missingModel = nothing;
   /** @type {Shown | null} the latest answer, which trails the view by one request */
   #shown = null;
   /** @type {ApiError | null} */
@@ -77,8 +79,8 @@ class ObservePanel extends HTMLElement {
   #follow() {
     const address = readAddress();
     const params = address ?? new URLSearchParams(this.getAttribute("opening") ?? "");
-    this.#missingModel = missingFrom(params);
-    this.#view = fromParams(params);
+    this.#missingModel = missingModel(params);
+    this.#view = fromParams(usable(params));
     this.#undo = [];
     this.#text = this.#view.prompt;
     announce(address ? toParams(this.#view) : "");
@@ -91,7 +93,7 @@ class ObservePanel extends HTMLElement {
     const view = { ...before, ...change };
     this.#view = view;
     this.#typing = gesture === "typing";
-    this.#missingModel = "";
+    this.#missingModel = nothing;
     if (change.add?.length === 0) this.#text = view.prompt; // added tokens are spelt by the server
     writeAddress(toParams(view), gesture);
     announce(toParams(view));
@@ -221,7 +223,7 @@ class ObservePanel extends HTMLElement {
 
   #problems() {
     if (this.#error) return problem(this.#error, () => this.#run());
-    return missingModel(this.#missingModel);
+    return this.#missingModel;
   }
 
   #moreLink() {

@@ -5,7 +5,8 @@ import { html, nothing, render } from "../lib/html.js";
 import { Newest } from "../lib/newest.js";
 import { t } from "../lib/page.js";
 import { announce, paramsOf, readAddress, writeAddress } from "./address.js";
-import { missingFrom, missingModel, modelSwitch } from "./model-switch.js";
+import { missingModel, usable } from "./missing-model.js";
+import { modelSwitch } from "./model-switch.js";
 import { notes } from "./notes.js";
 import { Playback } from "./playback.js";
 import { newSeed, samplerControls } from "./sampler-settings.js";
@@ -36,7 +37,8 @@ function questionOf({ view, before }) {
 /** Lets a model write, and lays open any one of its draws. It owns the view and the text. */
 class WritePanel extends HTMLElement {
   #view = writeViewFrom(new URLSearchParams());
-  #missingModel = "";
+  /** @type {unknown} */
+  #missingModel = nothing;
   #asked = "";
   /** @type {number | null} a token of the text; null follows the newest */
   #chosen = null;
@@ -70,8 +72,8 @@ class WritePanel extends HTMLElement {
 
   /** Another opening or seed means another text: the one that was written there, if any. */
   #follow(/** @type {URLSearchParams} */ address, recallText = true) {
-    const view = writeViewFrom(address);
-    this.#missingModel = missingFrom(address);
+    const view = writeViewFrom(usable(address));
+    this.#missingModel = missingModel(address);
     if (view.settings.seed !== this.#view.settings.seed) this.#clear();
     this.#adopt(view);
     const blank = recallText && !this.#playback.written.length;
@@ -82,7 +84,7 @@ class WritePanel extends HTMLElement {
 
   /** @param {Partial<WriteView>} change @param {string} [gesture] */
   #change(change, gesture) {
-    this.#missingModel = "";
+    this.#missingModel = nothing;
     this.#adopt({ ...this.#view, ...change });
     writeAddress(paramsFor(this.#view), gesture);
   }
@@ -232,7 +234,7 @@ class WritePanel extends HTMLElement {
       <section class="column asking">${this.#asking()}</section>
       <section class="column text">
         ${transport(this.#playback, actions)}
-        ${this.#playback.state === "support" ? support(this.#playback.support) : nothing}
+        ${this.#playback.state === "support" && !shown?.sample.prompt.support ? support(this.#playback.support) : nothing}
         <div class="result">${shown ? this.#text(shown) : waiting}</div>
         ${status(this.#playback, view)}
       </section>
@@ -264,7 +266,7 @@ class WritePanel extends HTMLElement {
         @run=${this.#writeAfresh}
       ></prompt-box>
       ${view.model.forms.length ? poemOptions(view, (change, gesture) => this.#changePoem(change, gesture)) : nothing}
-      ${this.#error ? problem(this.#error, retry) : missingModel(this.#missingModel)}
+      ${this.#error ? problem(this.#error, retry) : this.#missingModel}
       ${this.#mayDropOpening()}
       ${shown?.sample.prompt.text && !this.#error ? notes(shown.sample.prompt, shown.view, switchTo) : nothing}`;
   }

@@ -4,15 +4,22 @@ import "../prompt-box.js";
 import { plainLabel } from "../../charts/labels.js";
 import { grid } from "../../figures/grid.js";
 import { peak } from "../../figures/parts.js";
-import { tokenTiles } from "../../figures/token-tiles.js";
 import { button, option, optionRow, problem, toggle } from "../../lib/controls.js";
-import { percent, shortWeight, change as withSign } from "../../lib/format.js";
+import { percent, change as withSign } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
-import { findModel, t } from "../../lib/page.js";
+import { findModel, paragraph, t } from "../../lib/page.js";
 import { modelSwitch } from "../model-switch.js";
 import { notes } from "../notes.js";
 import { showing } from "../view.js";
-import { candidateOf, figure, headName, headNames, layerNames, predictionChart } from "./shared.js";
+import {
+  candidateOf,
+  figure,
+  headFigure,
+  headName,
+  headNames,
+  layerNames,
+  predictionChart,
+} from "./shared.js";
 import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 
 /** @import { Cell } from "../../figures/grid.js" */
@@ -23,8 +30,6 @@ import { includes, isEdited, NO_EDITS, otherPrompt, toggled } from "./view.js";
 /** @import { Head, Shown } from "./types.js" */
 
 const SUBLAYERS = /** @type {const} */ (["off_attention", "off_feed_forward"]);
-const NEARBY = 32; // tokens further off are listed only if their weight is NOTICED
-const NOTICED = 0.01;
 const LEAST_SCALE = 0.02; // so that changes too small to matter stay pale
 
 /** @param {Shown["view"]} view */
@@ -120,7 +125,7 @@ function groupVerdict(shown) {
   const { candidates, first_three } = shown.answer.prediction;
   if (!isEdited(shown.view) || candidates[0].before > 0.8) return verdict(shown);
   const names = candidates.slice(0, 3).map(plainLabel).join(t("list_comma"));
-  return `${verdict(shown)} ${t("first_three", { names, ...inPercent(first_three) })}`;
+  return paragraph(verdict(shown), t("first_three", { names, ...inPercent(first_three) }));
 }
 
 /** @param {{before: number, probability: number}} shift */
@@ -139,34 +144,19 @@ export function switchesTopic(shown, change, { sweep }) {
     </div>
     <div class="pair">
       ${switchboard(shown, sweep, "off")}
-      ${figure(shown, t("before_after"), predictionChart(answer.prediction, view, answer.candidate), groupVerdict(shown))}
+      <div class="beside">
+        ${figure(shown, t("before_after"), predictionChart(answer.prediction, view, answer.candidate), groupVerdict(shown))}
+        ${headFigure(shown)}
+      </div>
     </div>`;
 }
 
 /** @param {Pick<Shown, "view" | "answer">} side @param {string} letter @param {number} [chosen] */
 function sideFigures(side, letter, chosen) {
   const { view, answer } = side;
-  const tiles = answer.prompt.tokens.map((token, i) => {
-    const weight = view.mask && i > answer.position ? null : answer.attention[i];
-    return {
-      label: plainLabel(token),
-      under: weight === null ? "" : shortWeight(weight),
-      shade: weight,
-      exact: [weight],
-      chosen: i === answer.position,
-    };
-  });
-  const listed = tiles.filter(
-    ({ shade }, i) => Math.abs(i - answer.position) < NEARBY || (shade ?? 0) >= NOTICED,
-  );
-  const hint =
-    listed.length < tiles.length
-      ? t("tiles_left_out", { count: tiles.length - listed.length })
-      : "";
-  const attention = tokenTiles(listed, [t("token"), t("weight")], ["heat", "0", "1", ""]);
   return html`<div>
     ${figure(side, `${letter} · ${view.model.card.name}`, predictionChart(answer.prediction, view, chosen))}
-    ${figure(side, `${letter} · ${headName([view.layer, view.head])}`, attention, hint)}
+    ${headFigure(side, `${letter} · ${headName([view.layer, view.head])}`)}
   </div>`;
 }
 

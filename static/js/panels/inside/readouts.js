@@ -1,6 +1,6 @@
 /** The topics that read the run: the logit lens, attribution, the heads' habits, and surprise. */
 
-import { plainLabel } from "../../charts/labels.js";
+import { namedLabel, plainLabel } from "../../charts/labels.js";
 import { grid } from "../../figures/grid.js";
 import { ledger } from "../../figures/ledger.js";
 import { peak } from "../../figures/parts.js";
@@ -8,21 +8,23 @@ import { tokenTiles } from "../../figures/token-tiles.js";
 import { option, optionRow } from "../../lib/controls.js";
 import { count, decimal, percent, shortWeight, change as withSign } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
-import { t } from "../../lib/page.js";
+import { paragraph, t } from "../../lib/page.js";
 import {
   candidateChoice,
   candidateOf,
   figure,
   followedName,
+  headFigure,
   headName,
   headNames,
   layerNames,
   predictionChart,
 } from "./shared.js";
 
-/** @import { Candidate } from "../../lib/types.js" */
+/** @import { Candidate, Token } from "../../lib/types.js" */
 /** @import { Change } from "./shared.js" */
 /** @import { Shown } from "./types.js" */
+/** @typedef {{heads: number[][], feed_forward: number[], totals: Record<string, number>, sum: number}} Parts */
 
 const DARKEST_LOSS = 10; // nats
 
@@ -80,12 +82,35 @@ function sumHint(shown) {
 /** @param {Shown} shown @param {Change} change */
 export function attributionTopic(shown, change) {
   const { view, answer } = shown;
-  /** @type {{heads: number[][], feed_forward: number[], totals: Record<string, number>, sum: number}} */
-  const { heads, feed_forward, totals, sum } = answer.attribution;
+  const candidate = candidateOf(shown);
+  /** @type {(Token & {logit: number, parts: Parts})[]} */
+  const others = answer.attribution.rivals;
+  const rival = others.find(({ id }) => id === view.rival);
+  /** @type {Parts} */
+  const parts = rival?.parts ?? answer.attribution;
+  const whole = rival ? "lead" : "logit";
+  const words = { candidate: plainLabel(candidate), rival: rival ? plainLabel(rival) : "" };
+  const rivals = [
+    option(t("average_token"), !rival, () => change({ rival: null })),
+    ...others.map((c) => option(namedLabel(c), c === rival, () => change({ rival: c.id }))),
+  ];
+  const sums = sumChart(parts, t(`then_${whole}`), candidate.logit - (rival?.logit ?? 0));
+  return html`${candidateChoice(shown, change)} ${optionRow(t("rival"), rivals)}
+    <div class="pair">
+      ${figure(shown, t(`parts_of_${whole}`, words), partsChart(parts, view), paragraph(t(`parts_of_${whole}_hint`, words), t("direct_only")))}
+      <div class="beside">
+        ${headFigure(shown)}
+        ${figure(shown, t("attribution_sum"), sums, sumHint(shown))}
+      </div>
+    </div>`;
+}
+
+/** @param {Parts} parts @param {Shown["view"]} view */
+function partsChart({ heads, feed_forward }, view) {
   const values = heads.map((row, layer) => [...row, feed_forward[layer]]);
   const most = peak(values.flat());
   const places = most < 20 ? 2 : 1;
-  const chart = grid({
+  return grid({
     rows: layerNames(view.model),
     columns: [...headNames(view.model), t("ffn_short")],
     table: [t("layer"), t("part"), t("logit")],
@@ -106,7 +131,10 @@ export function attributionTopic(shown, change) {
       };
     },
   });
-  const candidate = candidateOf(shown);
+}
+
+/** @param {Parts} parts @param {string} name of the whole @param {number} whole as the model has it */
+function sumChart({ totals, sum }, name, whole) {
   const line = (/** @type {string} */ name, /** @type {number} */ value) => ({
     cells: [name, decimal(value)],
     exact: [name, value],
@@ -119,14 +147,9 @@ export function attributionTopic(shown, change) {
         bar: name === "shared" ? undefined : value,
       })),
     { ...line(t("sum"), sum), total: true },
-    { ...line(t("then_logit"), candidate.logit), total: true },
+    { ...line(name, whole), total: true },
   ];
-  const words = { candidate: plainLabel(candidate) };
-  return html`${candidateChoice(shown, change)}
-    <div class="pair">
-      ${figure(shown, t("attribution_title", words), chart, t("attribution_hint"))}
-      ${figure(shown, t("attribution_sum"), ledger([t("part"), t("logit")], lines), sumHint(shown))}
-    </div>`;
+  return ledger([t("part"), t("logit")], lines);
 }
 
 /** @param {Shown} shown @param {Change} change */
@@ -168,14 +191,17 @@ export function habitsTopic(shown, change) {
       pick: { habit: name },
     };
   });
-  const hint = `${t(`habit_${habit}_hint`)} ${t("habit_cases", { count: count(cases) })}`;
+  const hint = paragraph(t(`habit_${habit}_hint`), t("habit_cases", { count: count(cases) }));
   const options = Object.keys(habits).map((name) =>
     option(t(`habit_${name}`), name === habit, () => change({ habit: name })),
   );
   return html`${optionRow(t("habit"), options)}
     <div class="pair">
       ${chart ? figure(shown, t("habit_title", { habit: t(`habit_${habit}`) }), chart, hint) : html`<p class="nothing-here">${t(`habit_needs_${habit.includes("above") ? "lines" : habit.includes("same") ? "repeat" : "tokens"}`)}</p>`}
-      ${figure(shown, headName([view.layer, view.head]), ledger([t("habit"), t("score")], lines, { most: 1 }), t("not_cause"))}
+      <div class="beside">
+        ${headFigure(shown)}
+        ${figure(shown, headName([view.layer, view.head]), ledger([t("habit"), t("score")], lines, { most: 1 }), t("not_cause"))}
+      </div>
     </div>`;
 }
 

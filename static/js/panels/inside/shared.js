@@ -3,10 +3,11 @@
 import "../../figures/chart-figure.js";
 import { namedLabel, plainLabel, visible } from "../../charts/labels.js";
 import { ledger } from "../../figures/ledger.js";
+import { tokenTiles } from "../../figures/token-tiles.js";
 import { option, optionRow } from "../../lib/controls.js";
-import { percent, range } from "../../lib/format.js";
+import { percent, range, shortWeight } from "../../lib/format.js";
 import { html } from "../../lib/html.js";
-import { t } from "../../lib/page.js";
+import { paragraph, t } from "../../lib/page.js";
 import { isEdited, otherPrompt, toggled } from "./view.js";
 
 /** @import { Chart } from "../../figures/chart-figure.js" */
@@ -15,6 +16,8 @@ import { isEdited, otherPrompt, toggled } from "./view.js";
 /** @typedef {(change: Partial<InsideView>, gesture?: string) => void} Change */
 
 const QUOTED = 120; // characters
+const NEARBY = 32; // tokens further off are listed only if their weight is NOTICED
+const NOTICED = 0.01;
 
 /** @param {Head} head */
 export const headName = ([layer, head]) => t("layer_head", { layer: layer + 1, head: head + 1 });
@@ -78,6 +81,33 @@ function captionOf(shown) {
 /** @param {Pick<Shown, "view" | "answer">} shown @param {string} title @param {Chart} chart */
 export const figure = (shown, title, chart, hint = "") =>
   html`<chart-figure .data=${{ chart, title, hint, caption: captionOf(shown) }}></chart-figure>`;
+
+/** Where the chosen head looks from the followed token. @param {Pick<Shown, "view" | "answer">} shown @param {string} [title] */
+export function headFigure(shown, title) {
+  const { view, answer } = shown;
+  const { model, layer, head } = view;
+  const tiles = answer.prompt.tokens.map((token, i) => {
+    const weight = view.mask && i > answer.position ? null : answer.attention[i];
+    return {
+      label: plainLabel(token),
+      under: weight === null ? "" : shortWeight(weight),
+      shade: weight,
+      exact: [weight],
+      chosen: i === answer.position,
+    };
+  });
+  const listed = tiles.filter(
+    ({ shade }, i) => Math.abs(i - answer.position) < NEARBY || (shade ?? 0) >= NOTICED,
+  );
+  const leftOut = tiles.length - listed.length;
+  const hints = [
+    model.card.training || model.run ? "" : t("head_in_papers", { layer, head }),
+    leftOut ? t("tiles_left_out", { count: leftOut }) : "",
+  ];
+  const chart = tokenTiles(listed, [t("token"), t("weight")], ["heat", "0", "1", ""]);
+  const usual = t("head_looks", { head: headName([layer, head]), token: followedName(shown) });
+  return figure(shown, title ?? usual, chart, paragraph(...hints));
+}
 
 /** @param {Shown} shown @param {Change} change */
 export function candidateChoice({ answer }, change) {

@@ -8,13 +8,14 @@ import { editsOf, otherPrompt } from "./view.js";
 /** @import { ApiError } from "../../lib/api.js" */
 /** @import { Design, InsideView, Shown } from "./types.js" */
 
-/** @type {Record<string, string>} what each topic needs of /api/inside */
+/** @type {Record<string, string[]>} what each topic needs of /api/inside */
 const NEEDS = {
-  lens: "lens",
-  attribution: "attribution",
-  compare: "attention",
-  habits: "head_scores",
-  surprise: "loss",
+  lens: ["lens"],
+  attribution: ["attribution", "attention"],
+  switches: ["attention"],
+  compare: ["attention"],
+  habits: ["head_scores", "attention"],
+  surprise: ["loss"],
 };
 
 /** The request fields that decide the flow picture. @param {InsideView} view */
@@ -27,7 +28,7 @@ function placeOf(view) {
 function questionOf(view) {
   const stage = view.topic === "stage" ? view.stage : null;
   const dimension = stage === "projections" ? view.dimension : 0;
-  const show = view.topic in NEEDS ? [NEEDS[view.topic]] : [];
+  const show = NEEDS[view.topic] ?? [];
   return {
     ...placeOf(view),
     candidate: view.candidate,

@@ -6,7 +6,7 @@ import { tokenTiles } from "../../figures/token-tiles.js";
 import { button } from "../../lib/controls.js";
 import { count, shortWeight, weight } from "../../lib/format.js";
 import { html, nothing } from "../../lib/html.js";
-import { lang, root, t } from "../../lib/page.js";
+import { lang, paragraph, root, t } from "../../lib/page.js";
 import { figure, followedName, headName } from "./shared.js";
 import { stepFigure } from "./steps.js";
 
@@ -123,6 +123,6 @@ function matrixFigure(shown) {
     shown,
     headName([view.layer, view.head]),
     chart,
-    `${t("matrix_pick")} ${gaps ? t("matrix_gaps", { count: rows.length, total }) : ""}`,
+    paragraph(t("matrix_pick"), gaps ? t("matrix_gaps", { count: rows.length, total }) : ""),
   );
 }

@@ -15,6 +15,7 @@
  * @property {number} head
  * @property {number | null} key null for the most attended
  * @property {number | null} candidate null for the favourite
+ * @property {number | null} rival what the candidate is compared with; null for the average token
  * @property {number} dimension
  * @property {string} topic
  * @property {string} stage

@@ -54,6 +54,7 @@ export function insideViewFrom(params) {
     ...{ model, prompt, add, form, position, layer, head },
     key: below("key", Infinity),
     candidate: below("candidate", model.vocabulary),
+    rival: below("rival", model.vocabulary),
     dimension: Math.max(0, (below("dimension", Infinity) ?? 1) - 1),
     topic: TOPICS.find((topic) => topic === params.get("topic")) ?? "stage",
     stage: params.get("stage") ?? "attention",
@@ -78,13 +79,13 @@ export function paramsFor(view) {
   const heads = (/** @type {Head[]} */ pairs) =>
     pairs.map(([l, h]) => `${l + 1}.${h + 1}`).join("-") || null;
   const layers = (/** @type {number[]} */ list) => list.map((layer) => layer + 1).join("-") || null;
-  const { position, key, candidate, topic, stage, other_prompt, token } = view;
+  const { position, key, candidate, rival, topic, stage, other_prompt, token } = view;
   return paramsOf({
     ...readingOf(view),
     add: view.add.join("-") || null,
     layer: view.layer + 1,
     head: view.head + 1,
-    ...{ position, key, candidate, topic, stage, other_prompt, token },
+    ...{ position, key, candidate, rival, topic, stage, other_prompt, token },
     dimension: view.dimension ? view.dimension + 1 : null,
     off: heads(view.off),
     off_attention: layers(view.off_attention),
@@ -109,7 +110,7 @@ export function changed(view, change) {
   const next = {
     ...view,
     ...(newPrompt ? { position: null } : {}),
-    ...(newToken ? { candidate: null, token: null, search: "" } : {}),
+    ...(newToken ? { candidate: null, rival: null, token: null, search: "" } : {}),
     ...(newToken || touches(["layer", "head"]) ? { key: null } : {}),
     ...(newToken || touches(["other_prompt"]) ? { sweep: null } : {}),
     ...(change.model && view.other_model === view.model ? { other_model: change.model } : {}),

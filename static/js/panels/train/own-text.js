@@ -3,7 +3,7 @@ import { button, menu, problem } from "../../lib/controls.js";
 import { count } from "../../lib/format.js";
 import { html, nothing, render } from "../../lib/html.js";
 import { Newest } from "../../lib/newest.js";
-import { limits, t } from "../../lib/page.js";
+import { limits, paragraph, t } from "../../lib/page.js";
 import { keep, recall } from "../../lib/tab-store.js";
 
 /** @typedef {{lines: number, length: number, characters: number, title: string | null, opening: string[]}} Preview */
@@ -116,7 +116,7 @@ export class OwnText extends HTMLElement {
     if (!this.preview) return nothing;
     const { lines, length, characters, title } = this.preview;
     const facts = { lines: count(lines), length: count(length), characters: count(characters) };
-    return html`<p class="hint" role="status">${t("text_facts", facts)} ${title ? t("title_left_out", { title }) : nothing}</p>`;
+    return html`<p class="hint" role="status">${paragraph(t("text_facts", facts), title ? t("title_left_out", { title }) : "")}</p>`;
   }
 }
 

@@ -1,6 +1,7 @@
 /** The parts of a run's view: its heading, its losses, and where to go with its model. */
 
 import "../../charts/line-plot.js";
+import { lossCurves } from "../../charts/loss-curves.js";
 import { apiUrl } from "../../lib/api.js";
 import { button, problem, track } from "../../lib/controls.js";
 import { count, decimal, nearest } from "../../lib/format.js";
@@ -31,16 +32,6 @@ export function heading(run, steer) {
     ${run.problem ? problem(run.problem) : nothing}`;
 }
 
-/** @param {Run} run @param {string} colour @param {string} prefix */
-function curves({ reports }, colour, prefix) {
-  /** @type {(part: "train" | "validation") => [number, number][]} */
-  const points = (part) => reports.map((report) => [report.step, report[part]]);
-  return [
-    { name: prefix + t("validation_loss"), points: points("validation"), colour },
-    { name: prefix + t("training_loss"), points: points("train"), colour, dashed: true },
-  ];
-}
-
 /** @param {Run} run @param {Run | null} other @param {Report} report @param {(step: number | null) => void} scrub */
 export function losses(run, other, report, scrub) {
   const { reports } = run;
@@ -49,8 +40,8 @@ export function losses(run, other, report, scrub) {
   const plot = {
     title: t("losses"),
     series: [
-      ...curves(run, "accent", other ? `${run.name} · ` : ""),
-      ...(other ? curves(other, "query", `${other.name} · `) : []),
+      ...lossCurves(reports, "accent", other ? `${run.name} · ` : ""),
+      ...(other ? lossCurves(other.reports, "query", `${other.name} · `) : []),
     ],
     levels: [{ name: t("bigram_baseline"), y: reports[0].baseline ?? 0 }],
     x: {
