@@ -19,6 +19,10 @@ from webapp.language import words
 
 HAN = r"\u3400-\u9fff"
 MOST_CHARACTERS, MOST_HITS, MOST_A_LESSON, MOST_TERMS = 100, 30, 3, 4
+ASKING = re.compile(  # words that make a query a question, and say nothing of its subject
+    r"\b(?:what|why|how|is|are|does|do|an?|the)\b(?![-.’])|什么是|是什么|什么叫|为什么|怎么|怎样|如何",
+    re.ASCII,
+)
 SHORT = 2  # letters. So short a word would begin too many others
 BEFORE, AFTER = 50, 130  # characters of an excerpt, around its first match
 
@@ -46,7 +50,8 @@ def fold(text: str) -> str:
 def words_in(query: str) -> list[str]:
     """A run of Chinese is one word, and ends where Latin letters begin."""
     query = fold(query[:MOST_CHARACTERS]).replace("'", "’")
-    return re.findall(rf"[{HAN}]+|[^\W{HAN}]+(?:[-.’][^\W{HAN}]+)*", query)
+    word = re.compile(rf"[{HAN}]+|[^\W{HAN}]+(?:[-.’][^\W{HAN}]+)*")
+    return word.findall(ASKING.sub(" ", query)) or word.findall(query)
 
 
 def pairs_in(wanted: list[str]) -> list[str]:
