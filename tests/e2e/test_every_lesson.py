@@ -81,8 +81,14 @@ STEPS = r"""() => {
         return copy.textContent;
     }
 
+    async function cutOff() {
+        await document.fonts.ready;
+        const wider = (part) => part.scrollWidth > part.clientWidth + 1;
+        return all(".math, .code pre:not(.quoted)").filter(wider).map((part) => part.textContent);
+    }
+
     const bytes = () => performance.getEntries().reduce((sum, x) => sum + (x.transferSize ?? 0), 0);
-    window.steps = { figures, panel, examples, guess, look, prose, bytes };
+    window.steps = { figures, panel, examples, guess, look, prose, cutOff, bytes };
 }"""
 # The frame, and the colours of prose and code, are the same in every lesson and take axe most of
 # its time. test_pages.py checks a whole page.
@@ -165,6 +171,7 @@ def check_page(page, models):
         predict_then_look(page, models, question)
     assert leftover_markdown(page.evaluate("steps.prose()")) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    assert page.evaluate("steps.cutOff()") == []
     page.evaluate(AXE_SCRIPT)
     assert page.evaluate(SERIOUS_FINDINGS) == []
     return size

@@ -15,6 +15,7 @@ from model import cache, gpt, ops
 from model.refusal import Refusal
 from webapp import cli
 from webapp.app import create_app
+from webapp.colouring import coloured
 from webapp.course.glossary import find_term, terms
 from webapp.course.quotes import find_source
 from webapp.course.search import (
@@ -261,6 +262,22 @@ def test_search_matches_no_letters_inside_a_word(query, marked):
 def test_a_letter_finds_only_the_terms_and_sections_that_name_it():
     assert [term.id for term in search_terms("k", "en")] == ["top-k"]
     assert all("<mark>" in hit.excerpt for hit in search_lessons("z", "en"))
+
+
+@pytest.mark.parametrize(
+    ("query", "subject"),
+    [("What is a token?", ["token"]), ("什么是RoPE？", ["rope"]), ("how", ["how"])],
+)
+def test_a_question_is_searched_for_by_its_subject(query, subject):
+    assert words_in(query) == subject
+
+
+def test_short_cells_stay_whole_and_code_keeps_its_depth(client):
+    page = client.get("/lessons/10?lang=en").text
+    assert '<td class="brief">(−2, −1)</td>' in page
+    assert "<th>Dot product</th>" in page.replace(' style="text-align:right"', "")
+    code = 'def f():\n    """Says."""\n    if x:\n        return 1\n'
+    assert re.findall(r"depth-(\d)", coloured(code)) == ["0", "1", "1", "2"]
 
 
 def test_text_is_compressed_and_still_revalidates(client):

@@ -13,7 +13,7 @@ from model.training.corpus import Corpus
 from model.training.prepare import sample_lines
 
 SAMPLES = {"poet": "verse", "storyteller": "stories"}
-PIECES = {"poet": re.compile(".").findall, "storyteller": re.compile(r" ?[^ ]+").findall}
+PIECES = {"poet": re.compile("."), "storyteller": re.compile(" ?[^ ]+")}  # characters; words
 COUNTED: dict[str, tuple[Array, Array]] = {}  # by the model's id
 
 
@@ -22,7 +22,7 @@ def sample_for(model: Model) -> Corpus:
     tokenizer = model.tokenizer
     start, end = tokenizer.start or 0, tokenizer.ends[0]
     ids_of = cache(lambda piece: tokenizer.library.encode(piece).ids)
-    sample, pieces_of = SAMPLES[model.id], PIECES[model.id]
+    sample, pieces_of = SAMPLES[model.id], PIECES[model.id].findall
     rows = [[*chain(*map(ids_of, pieces_of(line))), end] for line in sample_lines(sample)]
     beginnings = np.cumsum([0, *map(len, rows[:-1])])
     return Corpus(

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
+from unicodedata import east_asian_width
 from urllib.parse import unquote
 
 from flask import get_template_attribute, url_for
@@ -52,6 +53,8 @@ class Page:
             self.line = first_line + token.map[0] if token.map else self.line
             if token.type == "heading_open" and token.tag == "h2":
                 token.attrSet("id", self.section("".join(plain_text([following]))))
+            if token.type in ("th_open", "td_open") and is_brief(following.content):
+                token.attrSet("class", "brief")
             self._resolve(token)
         return Markup(PARSER.renderer.render(tokens, PARSER.options, {}))
 
@@ -108,6 +111,11 @@ class Page:
         number, page, fragment = found.groups("")
         path = f"lessons/{number}" if number else "lessons/glossary" if page == "glossary" else page
         return address_of(path, self.language) + fragment
+
+
+def is_brief(cell: str) -> bool:
+    """Such as "(2, −1)", which a phone must not break in two. A Chinese character counts double."""
+    return sum(2 if east_asian_width(letter) in "WF" else 1 for letter in cell) <= 10
 
 
 def address_of(path: str, language: str) -> str:

@@ -41,6 +41,6 @@ def for_page(exercise: Exercise) -> Exercise:
         "hints": [MARKDOWN.render(hint) for hint in exercise["hints"]],
         "checks": {id: MARKDOWN.renderInline(name) for id, name in exercise["checks"].items()},
         "mistakes": {id: MARKDOWN.render(m["hint"]) for id, m in exercise["mistakes"].items()},
-        "solution": coloured(exercise["solution"]),
+        "solution": Markup("<div>{}</div>").format(coloured(exercise["solution"])),
     }
     return exercise | {"html": html}
