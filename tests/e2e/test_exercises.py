@@ -104,7 +104,7 @@ def test_from_the_starter_to_a_solution_in_the_real_model(visit, poet):
     exercise = Box(page).open()
     page.keyboard.type("q @ oops")  # the first gap is selected
     page.keyboard.press("ControlOrMeta+Enter")
-    expect(exercise.find(".traceback").first).to_contain_text("NameError", timeout=PATIENCE)
+    expect(exercise.find(".traceback .cause").first).to_contain_text("NameError", timeout=PATIENCE)
     expect(exercise.find(".cm-line.faulty")).to_contain_text("scores = q @ oops")
     assert exercise.verdicts() == ["failed"] * 4
 
@@ -138,6 +138,8 @@ def test_from_the_starter_to_a_solution_in_the_real_model(visit, poet):
     assert "10-attention/attention_starter.py" in zipfile.ZipFile(download.value.path()).namelist()
 
     page.locator("#language").click()
+    page.wait_for_url(re.compile("lang=zh"))
+    exercise.editor.scroll_into_view_if_needed()  # it draws only the lines near the screen
     expect(exercise.editor).to_contain_text("return weights @ v")
     expect(exercise.find(".solved-mark")).to_have_text("已完成")
     expect(exercise.find(".tally")).to_contain_text("全部检查通过")
@@ -148,6 +150,8 @@ def test_on_a_phone_an_endless_loop_is_stopped_and_the_code_is_kept(visit):
     page = visit("/lessons/10?lang=zh", color_scheme="dark", **PHONE).page
     page.clock.install()
     exercise = Box(page).open().write("while True")
+    expect(exercise.find(".keys button").last).to_have_text("_")
+    assert exercise.find(".keys").evaluate("(keys) => keys.scrollWidth <= keys.clientWidth")
     exercise.find(".keys").get_by_role("button", name=":").tap()
     page.keyboard.type("\nprint('again')")
     exercise.find(".start").first.tap()

@@ -1,6 +1,6 @@
 /** The frame that the server wrote for an exercise, an experiment or the finale. */
 
-import { render } from "../lib/html.js";
+import { html, nothing, render } from "../lib/html.js";
 import { fetchForExercises, learnWords } from "./words.js";
 
 /** What fills it, once our words are there too. @param {string} path */
@@ -11,6 +11,13 @@ export const fetchContents = async (path) =>
 export function fill(box, template) {
   box.classList.add("is-open");
   render(template, /** @type {HTMLElement} */ (box.querySelector(".opened")));
+}
+
+/** Python says last what went wrong, and a beginner needs that first. @param {string} traceback */
+export function errorText(traceback) {
+  const at = Math.max(0, traceback.search(/^\S/m));
+  return html`<pre class="cause">${traceback.slice(at)}</pre>
+    ${at ? html`<pre tabindex="0">${traceback.slice(0, at)}</pre>` : nothing}`;
 }
 
 /** HTML that our server made from a lesson's Markdown; never a learner's. @param {string} markup */

@@ -3,6 +3,7 @@
 import { button, problem } from "../lib/controls.js";
 import { html, nothing } from "../lib/html.js";
 import { draftOf, isKept, onProgress, resultOf, saveDraft } from "../lib/progress.js";
+import { errorText } from "./box.js";
 import { Editor } from "./editor.js";
 import { warmUp } from "./python.js";
 import { say } from "./words.js";
@@ -10,7 +11,7 @@ import { say } from "./words.js";
 /** @import { PythonError } from "./types.js" */
 
 const COMMANDS = { unindent: "⇤", indent: "⇥", undo: "↶" };
-const SYMBOLS = [..."()[]:=@*/_"];
+const SYMBOLS = [..."()[]:=@*/-_"];
 
 export class Desk {
   #lesson;
@@ -89,7 +90,7 @@ export class Desk {
     const mark = /invalid character '([，。：；（）【】“”‘’＝！])'/.exec(text)?.[1];
     return html`<div class="traceback">
       ${mark ? html`<p>${say("wide_mark", { mark })}</p>` : nothing}
-      <pre tabindex="0">${text}</pre>
+      ${errorText(text)}
       ${line ? button(say("go_to_line", { line }), "quiet", () => this.editor.goToLine(line)) : nothing}
     </div>`;
   }

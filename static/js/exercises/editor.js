@@ -113,7 +113,7 @@ export class Editor {
     const head = gap ? gap.index + gap[0].length : 0;
     this.#view.dispatch({
       selection: { anchor: Math.max(0, head - 3), head },
-      scrollIntoView: true,
+      effects: EditorView.scrollIntoView(head, { y: "center" }), // clear of the masthead
     });
     this.#view.focus();
   }

@@ -6,7 +6,7 @@ import { count } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
 import { findModel, lang, root, t } from "../lib/page.js";
 import { onProgress, resultOf } from "../lib/progress.js";
-import { fetchContents, fill } from "./box.js";
+import { errorText, fetchContents, fill } from "./box.js";
 import { Prompting } from "./prompting.js";
 import { warmUp } from "./python.js";
 import { Run } from "./run.js";
@@ -100,7 +100,7 @@ class Finale {
     if (report.error) {
       const title = this.#all.find(({ id }) => id === report.error?.part)?.title;
       return html`<p class="verdict" role="alert">${title ? say("finale_error", { title }) : say("error")}</p>
-        <div class="traceback"><pre tabindex="0">${report.error.text}</pre></div>`;
+        <div class="traceback">${errorText(report.error.text)}</div>`;
     }
     const calls = count(Object.values(report.calls).reduce((sum, each) => sum + each, 0));
     const how = report.matches ? "finale_matches" : "finale_differs";
