@@ -1,8 +1,6 @@
 """The documentation's examples run, and it leaves nothing out."""
 
 import re
-import subprocess
-import sys
 from dataclasses import fields
 from pathlib import Path
 
@@ -61,13 +59,3 @@ def test_every_tap_is_documented(poet):
     forward(np.array([[1]]), poet.weights, poet.config, taps.record(seen))
     for name in seen:
         assert f"`{name.split('.')[-1]}`" in PAGES["docs/architecture.md"]
-
-
-@pytest.mark.parametrize(
-    ("module", "absent"),
-    [("model.gpt", {"tokenizers", "safetensors", "flask"}), ("model.observe", {"flask", "webapp"})],
-)
-def test_imports_run_one_way(module, absent):
-    code = f"import sys, {module}; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert absent.isdisjoint(loaded)

@@ -25,6 +25,7 @@ USUAL_LENGTH = 100
 class Start:
     prompt: Prompt
     draft: Draft
+    needs_care: bool  # a message of support takes the place of the model's text
 
 
 def sampler_of(body: SamplerRequest) -> Sampler:
@@ -59,12 +60,12 @@ def start_of(body: TextRequest, model: Model, limits: Limits) -> Start:
         check_ids(body.written, model.config.vocabulary)
     for id in body.written:
         draft.append(id)
-    return Start(prompt, draft)
+    return Start(prompt, draft, calls_for_support(body, prompt))
 
 
-def calls_for_support(body: TextRequest, start: Start) -> bool:
+def calls_for_support(body: TextRequest, prompt: Prompt) -> bool:
     if body.messages is None:
-        return needs_care(start.prompt.text) or needs_care(body.acrostic)
+        return needs_care(prompt.text) or needs_care(body.acrostic)
     said = [message.content for message in body.messages if message.role == "user"]
     return any(map(needs_care, said[-1:]))
 
@@ -76,7 +77,7 @@ def lines(
     usual = min(USUAL_LENGTH, limits.generated_tokens)
     length = usual if body.max_tokens is None else body.max_tokens
     limits.check_tokens(length)
-    if calls_for_support(body, start):
+    if start.needs_care:
         text = AppRefusal("support").message(language)
         return iter([{"done": "support", "text": text, "reply": text, "seed": seed_of(body)}])
     return stream(start, sampler_of(body), seed_of(body), length, chat=body.messages is not None)

@@ -15,7 +15,7 @@ from scripts.serving import GLASSGPT, serving
 from tests.checkpoints import FAMILIES, check_family, mllm_bytes, random_mllm
 from tests.texts import COUPLET, GIRL
 from webapp import cli
-from webapp.commands import serve
+from webapp.server import Server
 
 
 def glassgpt(*arguments, encoding="utf-8", **variables):
@@ -133,7 +133,7 @@ def test_with_no_command_it_serves_on_loopback_and_opens_the_browser(monkeypatch
         raise KeyboardInterrupt
 
     monkeypatch.setattr(webbrowser, "open", lambda url: (opened.append(url), was_opened.set()))
-    monkeypatch.setattr(serve.Server, "serve", serve_until_interrupted)
+    monkeypatch.setattr(Server, "serve", serve_until_interrupted)
     monkeypatch.setattr(sys, "argv", ["glassgpt", "--port", "0"])
     assert cli.main() == 0
     assert opened == [f"http://127.0.0.1:{bound[0][1]}/"]

@@ -30,7 +30,7 @@ def run(options: Namespace, limits: Limits) -> None:
             for line in lines:
                 print(json.dumps(line), flush=True)
             return
-        if writing.calls_for_support(body, start):
+        if start.needs_care:
             print(next(lines)["text"])
             return
         for note in [] if options.chat else notes(start.prompt, t):

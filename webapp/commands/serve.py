@@ -17,7 +17,7 @@ from webapp.commands.addresses import (
 )
 from webapp.language import words
 from webapp.limits import Limits
-from webapp.server import Server, listen
+from webapp.server import listen
 
 
 def run(options: Namespace, limits: Limits) -> None:
@@ -34,7 +34,7 @@ def run(options: Namespace, limits: Limits) -> None:
     if options.classroom:
         services.classes.current()  # likewise in the records
         secret = teachers_secret(services.data)
-    server: Server = listen(app, host, options.port, limits)
+    server = listen(app, host, options.port, limits)
     with suppress(Refusal):  # the Train page will say what is wrong with its records
         services.foreman.nudge()  # runs that were under way go on
     port = server.bind_addr[1]

@@ -11,8 +11,8 @@ from webapp.catalogue import Catalogue
 from webapp.commands.terminal import plain_console, progress_bar
 from webapp.errors import AppRefusal, file_errors
 from webapp.language import words
-from webapp.library.delivery import existing_path, from_source, hub_name
 from webapp.library.entry import Entry
+from webapp.library.source import existing_path, from_source, hub_name
 from webapp.library.store import Store, data_folder
 from webapp.limits import Limits
 

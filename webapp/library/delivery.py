@@ -18,7 +18,6 @@ from model.refusal import Refusal
 from webapp.errors import AppRefusal
 
 CHUNK = 1 << 20
-HUB_NAME = re.compile(r"(?:https?://[\w.-]+/)?(\w[\w.-]*/\w[\w.-]*)(?:/tree/main)?/?", re.ASCII)
 SUFFIXES = (*WEIGHT_SUFFIXES, ".json", ".txt", ".jinja", ".md", "")
 DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)", re.IGNORECASE)  # Windows reserves these
 MOST_FILES = 1000
@@ -42,30 +41,6 @@ class Delivery:
     @property
     def size(self) -> int:
         return sum(parcel.size for parcel in self.files.values())
-
-
-def from_source(source: str) -> Delivery:
-    """A path on this computer, or else a Hugging Face name or address."""
-    if path := existing_path(source):
-        return from_path(path)
-    if name := hub_name(source):
-        from webapp.library.hub import from_hub  # slow to import, and seldom needed
-
-        return from_hub(name)
-    raise AppRefusal("no_such_source", 404, source=source[:300])
-
-
-def existing_path(source: str) -> Path | None:
-    """Also as Windows Explorer copies a path: in quotation marks."""
-    for text in (source, os.path.expanduser(source.strip().strip("\"'"))):  # noqa: PTH111
-        if os.path.exists(text):  # noqa: PTH110 (Path's own methods raise for odd names)
-            return Path(text)
-    return None
-
-
-def hub_name(source: str) -> str | None:
-    found = HUB_NAME.fullmatch(source.strip())
-    return found[1] if found and not found[1].endswith((*WEIGHT_SUFFIXES, ".zip")) else None
 
 
 def from_path(path: Path) -> Delivery:

@@ -13,8 +13,9 @@ from webapp.catalogue import Catalogue
 from webapp.context import language, read_body, services
 from webapp.errors import AppRefusal, file_errors
 from webapp.library import export
-from webapp.library.delivery import Delivery, from_source, from_upload
+from webapp.library.delivery import Delivery, from_upload
 from webapp.library.entry import Entry
+from webapp.library.source import from_source
 from webapp.report import to_json
 from webapp.routes.answers import as_json, as_lines
 from webapp.safety import is_host

@@ -29,7 +29,7 @@ def generate(body: GenerateRequest, model: Model) -> Response:
     limits = services().limits
     start = writing.start_of(body, model, limits)
     lines = writing.lines(body, start, limits, language())
-    if not writing.calls_for_support(body, start):
+    if not start.needs_care:
         lines = rules.noting(model, allowed_ids(body, start), lines)
     return as_lines(in_slices(services(), model, lines))
 
