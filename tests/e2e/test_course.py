@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.e2e.looks import PHONE, check_look
+from tests.e2e.looks import PHONE, PROJECTOR, check_look
 from tests.e2e.panel import Page
 
 
@@ -149,6 +149,16 @@ def test_search_in_chinese_on_a_phone(visit):
     check_look(page)
     page.locator(".hits a").first.tap()
     expect(page.get_by_role("heading", name="先找，再取")).to_be_in_viewport()
+
+
+def test_on_a_projector_the_outline_opens_from_the_masthead(visit):
+    page = visit("/lessons/10?lang=en", **PROJECTOR).page
+    handle = page.get_by_role("button", name="Contents")
+    box, brand = handle.bounding_box(), page.locator(".brand").bounding_box()
+    assert box["y"] == 0
+    assert box["x"] + box["width"] <= brand["x"] + 1
+    handle.click()
+    expect(page.get_by_role("link", name="All lessons")).to_be_visible()
 
 
 def test_on_paper_a_lesson_is_its_text_in_dark_ink(visit):

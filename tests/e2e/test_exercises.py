@@ -128,7 +128,10 @@ def test_from_the_starter_to_a_solution_in_the_real_model(visit, poet):
     exercise.find(".reveal").click()
     exercise.find("summary").first.click()
     check_look(page)
-    exercise.write(exercise.find(".solution pre").inner_text()).run().run(".trial")
+    exercise.find(".solution pre").select_text()
+    copied = page.evaluate("getSelection().toString()")
+    assert copied.strip() == ATTENTION["solution"].strip()
+    exercise.write(copied).run().run(".trial")
     assert exercise.verdicts() == ["passed"] * 4
     assert exercise.bars("yours") == pytest.approx(true, abs=6e-4)
     expect(exercise.find(".verdict")).to_contain_text("The same prediction")
@@ -138,8 +141,6 @@ def test_from_the_starter_to_a_solution_in_the_real_model(visit, poet):
     assert "10-attention/attention_starter.py" in zipfile.ZipFile(download.value.path()).namelist()
 
     page.locator("#language").click()
-    page.wait_for_url(re.compile("lang=zh"))
-    exercise.editor.scroll_into_view_if_needed()  # it draws only the lines near the screen
     expect(exercise.editor).to_contain_text("return weights @ v")
     expect(exercise.find(".solved-mark")).to_have_text("已完成")
     expect(exercise.find(".tally")).to_contain_text("全部检查通过")
@@ -148,6 +149,7 @@ def test_from_the_starter_to_a_solution_in_the_real_model(visit, poet):
 
 def test_on_a_phone_an_endless_loop_is_stopped_and_the_code_is_kept(visit):
     page = visit("/lessons/10?lang=zh", color_scheme="dark", **PHONE).page
+    expect(page.locator("[aria-busy=true]")).to_have_count(0)  # a new clock cannot stop old timers
     page.clock.install()
     exercise = Box(page).open().write("while True")
     expect(exercise.find(".keys button").last).to_have_text("_")
