@@ -217,6 +217,7 @@ def test_classes_are_kept_apart_and_deleting_leaves_nothing(school):
     teacher.post("teacher/classes", name="二班")
     room = teacher.get("teacher")
     assert (ann.me, room["learners"], room["settings"]["prompts"]) == (None, [], None)
+    assert not room["training_paused"]
     teacher.post("teacher/classes/open", id=first)
     teacher.post("teacher/learners/rename", id=ann.me["id"], nickname="Annabel-Li")
     assert ann.me["nickname"] == "Annabel-Li"

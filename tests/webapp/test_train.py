@@ -157,6 +157,12 @@ def test_a_full_disk_holds_a_run_up_and_does_not_end_it(school, monkeypatch):
     assert ann.sees(run["id"], "done")["problem"] is None
 
 
+def test_a_pause_that_a_teacher_left_on_does_not_hold_outside_a_class(school):
+    ann = Learner(school)
+    school.extensions["glassgpt"].jobs.hold(True)
+    assert not ann.sees(ann.start(TINY | {"text": TEXT})["id"], "done")["held"]
+
+
 def test_divergence_is_explained_in_the_learners_language(school):
     ann = Learner(school)
     id = ann.start(TINY | {"text": TEXT, "rate": 100, "design": "classic"})["id"]

@@ -172,9 +172,13 @@ def end_poll(action: Literal["reveal", "close"]) -> Response:
 
 @blueprint.post("/api/teacher/training")
 def pause_training() -> Response:
-    services().jobs.hold(read_body(Training).paused)
-    services().foreman.nudge()
+    hold_training(read_body(Training).paused)
     return done()
+
+
+def hold_training(held: bool) -> None:
+    services().jobs.hold(held)
+    services().foreman.nudge()
 
 
 @blueprint.post("/api/teacher/learners/<any(rename, remove):action>")
@@ -191,6 +195,7 @@ def change_learner(action: Literal["rename", "remove"]) -> Response:
 @blueprint.post("/api/teacher/classes")
 def start_class() -> Response:
     in_class()[0].start(read_body(Named).name)
+    hold_training(False)
     return done()
 
 
@@ -199,6 +204,7 @@ def change_class(action: Literal["open", "delete"]) -> Response:
     classes, id = in_class()[0], read_body(OneClass).id
     if action == "open":
         classes.open(id)
+        hold_training(False)
         return done()
     learners = classes.learners(id)
     classes.delete(id)
