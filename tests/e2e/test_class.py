@@ -87,15 +87,22 @@ def test_a_lesson_with_a_teacher_and_two_learners(enter, tmp_path):
         "Answered by 1 of 2"
     )
 
-    teacher.press("Poll").press("Ask the class")
-    for learner, guess in [(ann, "She"), (bo, "aardvark")]:
+    teacher.press("Poll")
+    desk.get_by_label("Prompt", exact=True).fill("She opened the")
+    teacher.press("Ask the class")
+    for learner, guess in [(ann, "Door"), (bo, "aardvark")]:
         learner.page.get_by_label("Your guess").fill(guess)
         learner.press("Send")
     expect(desk.locator(".guess-count")).to_contain_text("so far: 2")
     teacher.press("Show the answers")
     for page in (desk, ann.page):
-        expect(page.locator(".poll-bars tbody tr").first).to_have_text("␣she 1 54.2%")
+        expect(page.locator(".poll-bars tbody tr").first).to_have_text("␣door 1 50.8%")
         expect(page.locator("body")).not_to_contain_text("aardvark")
+    expect(bo.page.locator(".notice")).to_contain_text("counts as “aardvark”")
+    heights = bo.page.locator(".poll-bars tbody th").evaluate_all(
+        "all => all.map((th) => th.offsetHeight)"
+    )
+    assert max(heights) < 1.3 * min(heights)  # no word is broken over two lines
     teacher.press("End the poll")
 
     desk.goto(link(model="poet", prompt="白日依山", layer=2, head=3))
@@ -122,6 +129,11 @@ def test_a_lesson_with_a_teacher_and_two_learners(enter, tmp_path):
     bo.press("Go there")
     chosen = bo.page.locator(figure).get_by_role("button", name="She ate a", pressed=True)
     expect(chosen).to_be_in_viewport()
+
+    desk.goto("/teacher")
+    desk.get_by_role("switch", name="Let new learners join").click()
+    expect(desk.locator(".joining .toggle")).not_to_be_checked()
+    expect(enter("/models").page.locator("dialog").get_by_label("Your code")).to_be_visible()
 
 
 def test_work_follows_a_code_and_does_not_stay_on_a_shared_computer(enter):
