@@ -11,3 +11,7 @@ def test_on_a_phone_each_opening_word_is_named_and_can_be_chosen(visit):
     expect(figure.locator(".canvas text.word")).to_have_count(chips.count())
     chips.last.click()
     expect(figure.locator(".telling")).to_contain_text("nearest to “␣asked”")
+
+    crowd = "one two three four five six seven eight nine ten red blue green king queen prince"
+    figure.get_by_role("textbox").fill(crowd)
+    expect(figure.locator(".canvas text.word")).to_have_count(len(crowd.split()))
