@@ -17,6 +17,7 @@ SPECIALS = ["<pad>", "<unk>", "<bos>", "<eos>"]
 BYTE_IDS = len(SPECIALS) + 256
 BASE = [*SPECIALS, *map(chr, range(32, 127)), "\n", "\t"]  # a BPE vocabulary before any merge
 LETTERS = {byte: letter for letter, byte in byte_alphabet().items()}
+EVERY_BYTE = [LETTERS[byte] for byte in range(256)]
 CHAT = ChatFormat(
     template="{% for m in messages %}<|{{ m.role }}|>\n{{ m.content }}\n{% endfor %}"
     "{% if add_generation_prompt %}<|assistant|>\n{% endif %}",
@@ -47,7 +48,7 @@ def read(file: Path | None, vocabulary: int) -> Tokenizer:
         library = byte_level(specials, letters, read_merges(file))
         return Tokenizer(library, "bpe", vocabulary, START, [END], chat=CHAT)
     if vocabulary == BYTE_IDS:
-        library = byte_level(SPECIALS, [LETTERS[byte] for byte in range(256)], [])
+        library = byte_level(SPECIALS, EVERY_BYTE, [])
         return Tokenizer(library, "bytes", vocabulary, START, [END], chat=CHAT)
     return Tokenizer(typed_ids(vocabulary), "ids", vocabulary, min(START, vocabulary - 1), [END])
 

@@ -16,12 +16,14 @@ SAMPLE_CHARACTERS, SAMPLE_ROWS = 100_000, 1000
 NARROW = 0.4  # of the widest column's letters
 
 
-def table_text(text: str, suffix: str) -> str:
-    """A line for each row, with a space between the cells of its wide columns."""
+def table_text(text: str, suffix: str) -> tuple[str, list[int]]:
+    """A line for each row, from its wide columns; and the others that hold anything, from 1."""
     text = FOR_EXCEL.sub("", text)
     rows = read_rows(text, *shape_of(text[:SAMPLE_CHARACTERS], SEPARATORS[suffix]))
     wide = wide_columns(rows[:SAMPLE_ROWS])
-    return "\n".join(" ".join(c for at, c in enumerate(row) if c and at in wide) for row in rows)
+    lines = (" ".join(c for at, c in enumerate(row) if c and at in wide) for row in rows)
+    filled = {at for row in rows for at, cell in enumerate(row) if cell}
+    return "\n".join(lines), sorted(at + 1 for at in filled - wide)
 
 
 def shape_of(text: str, separators: str) -> tuple[str, int]:

@@ -3,7 +3,8 @@
 import codecs
 import re
 import unicodedata
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import PurePath
 
@@ -24,14 +25,16 @@ PAUSE = re.compile("[,，、;；:：.。?？!！]")
 class Text:
     lines: list[str]
     title: str | None = None  # first lines that were left out
+    columns: Sequence[int] = ()  # a table's that were left out, from 1
 
 
 def read_text(data: bytes, encoding: str = "utf-8", name: str = "") -> Text:
     """`name` is the file's, and says whether it is a table."""
     text = INVISIBLE.sub("", unicodedata.normalize("NFC", decode(data, encoding)))
     text = text.replace("\xa0", " ")  # web pages' no-break spaces
+    columns: list[int] = []
     if (suffix := PurePath(name).suffix.lower()) in SEPARATORS:
-        text = table_text(text, suffix)
+        text, columns = table_text(text, suffix)
     lines = [line.rstrip() for line in text.splitlines()]
     found = without_title([line for line in lines if line])
     length = sum(map(len, found.lines))
@@ -39,7 +42,7 @@ def read_text(data: bytes, encoding: str = "utf-8", name: str = "") -> Text:
         raise Refusal("empty_text")
     if length < FEWEST_CHARACTERS:
         raise Refusal("short_text", length=length, least=FEWEST_CHARACTERS)
-    return found
+    return replace(found, columns=columns)
 
 
 def decode(data: bytes, encoding: str) -> str:

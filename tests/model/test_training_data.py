@@ -186,3 +186,8 @@ def test_the_baseline_reaches_the_entropy_of_a_markov_chain():
     training, validation = corpus.split()
     entropy = -sum(p * math.log(p) for p in (0.7, 0.2, 0.1))
     assert bigram_loss(training, validation.spread(6000), 8) == pytest.approx(entropy, abs=0.03)
+
+
+def test_the_columns_that_are_left_out_are_named():
+    rows = [(n, line, "", "yes") for n, line in enumerate(PROSE)]
+    assert read_text(as_table(rows), name="a.csv").columns == [1, 4]

@@ -157,9 +157,9 @@ def test_a_full_disk_holds_a_run_up_and_does_not_end_it(school, monkeypatch):
     assert ann.sees(run["id"], "done")["problem"] is None
 
 
-def test_a_pause_that_a_teacher_left_on_does_not_hold_outside_a_class(school):
-    ann = Learner(school)
+def test_a_pause_that_a_teacher_left_on_does_not_hold_outside_a_class(school, tmp_path):
     school.extensions["glassgpt"].jobs.hold(True)
+    ann = Learner(create_app(data=tmp_path))
     assert not ann.sees(ann.start(TINY | {"text": TEXT})["id"], "done")["held"]
 
 

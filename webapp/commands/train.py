@@ -66,6 +66,10 @@ def read_source(options: Namespace, limits: Limits, t: Words) -> tuple[Data, lis
     text = read_text(file.read_bytes(), options.encoding, file.name)
     if text.title:
         plain_console(stderr=True).print(t["title"].format(title=harmless(text.title)))
+    if text.columns:
+        plain_console(stderr=True).print(
+            t["columns"].format(columns=", ".join(map(str, text.columns)))
+        )
     return "text", text.lines
 
 

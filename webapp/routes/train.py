@@ -60,6 +60,7 @@ def preview() -> Response:
             "length": sum(map(len, text.lines)),
             "characters": in_request(None, lambda: characters_in(text.lines)),
             "title": text.title,
+            "columns_left_out": text.columns,
             "opening": [line[:PREVIEW_CHARACTERS] for line in text.lines[:PREVIEW_LINES]],
         }
     )
@@ -102,15 +103,8 @@ def start() -> Response:
     cost = in_request(None, lambda: checked_cost(plan, own, app.limits))
     name = "".join(filter(str.isprintable, body.name)).strip()
     job = app.jobs.add(caller(), name, plan, cost, own)
-    keep_training()
+    app.foreman.nudge()
     return as_json(described(job), 201)
-
-
-def keep_training() -> None:
-    """A teacher's pause must not outlast the class: without one, no page could lift it."""
-    if not room():
-        services().jobs.hold(False)
-    services().foreman.nudge()
 
 
 def own_jobs() -> list[Job]:
@@ -134,7 +128,7 @@ def watch(id: str) -> Response:
         return as_json(status.of_bundled(app.catalogue.entry(id), language()))
     job = app.jobs.get(id)
     if job.state in ("waiting", "running"):
-        keep_training()  # the server that had it may have gone
+        app.foreman.nudge()  # the server that had it may have gone
     return as_json(described(job, request.args.get("after", -1, type=int)))
 
 
@@ -162,7 +156,7 @@ def steer(id: str, action: Literal["pause", "resume", "stop", "delete"]) -> Resp
         app.jobs.resume(job)
     else:
         app.jobs.ask(id, "paused" if action == "pause" else "stopped")
-    keep_training()
+    app.foreman.nudge()
     return as_json(described(app.jobs.get(id), after=job.plan.steps))
 
 

@@ -7,7 +7,7 @@ from pydantic import Field
 
 from model.chat import REPLY_SHARE, Message, read_chat
 from model.config import classic
-from model.formats.mllm_tokenizer import BYTE_IDS, END, LETTERS, SPECIALS, START, byte_level
+from model.formats.mllm_tokenizer import BYTE_IDS, END, EVERY_BYTE, SPECIALS, START, byte_level
 from model.formats.mllm_tokenizer import read as minillm_tokenizer
 from model.loading import Model
 from model.tokenizer import ChatFormat, Tokenizer
@@ -33,7 +33,7 @@ class Request(kit.Schema):
 
 def with_markers() -> Tokenizer:
     """The same byte tokens, and after them a special token for each marker."""
-    library = byte_level(SPECIALS, [LETTERS[byte] for byte in range(256)], [])
+    library = byte_level(SPECIALS, EVERY_BYTE, [])
     library.add_special_tokens(MARKERS)
     return Tokenizer(library, "bytes", BYTE_IDS + len(MARKERS), START, [END], chat=CHAT_ML)
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from itertools import pairwise
 
-from model.formats.mllm_tokenizer import BYTE_IDS, LETTERS, SPECIALS, Merge, byte_level
+from model.formats.mllm_tokenizer import BYTE_IDS, EVERY_BYTE, SPECIALS, Merge, byte_level
 from model.tokenizer import Tokenizer, check_text
 from model.tokens import describe
 from webapp.course import kit
@@ -39,7 +39,7 @@ def learn(text: str) -> tuple[list[Merge], list[list[int]]]:
 
 def tokenizer_of(merges: list[Merge]) -> Tokenizer:
     specials = [f"⟨{name}⟩" for name in SPECIALS]  # names that no merge of bytes can spell
-    library = byte_level(specials, [LETTERS[byte] for byte in range(256)], merges)
+    library = byte_level(specials, EVERY_BYTE, merges)
     return Tokenizer(library, "bpe", BYTE_IDS + len(merges), None, [])
 
 

@@ -6,7 +6,7 @@ import { Newest } from "../../lib/newest.js";
 import { limits, paragraph, t } from "../../lib/page.js";
 import { keep, recall } from "../../lib/tab-store.js";
 
-/** @typedef {{lines: number, length: number, characters: number, title: string | null, opening: string[]}} Preview */
+/** @typedef {{lines: number, length: number, characters: number, title: string | null, columns_left_out: number[], opening: string[]}} Preview */
 
 const ENCODINGS = ["utf-8", "gb18030", "big5", "utf-16", "cp1252", "shift_jis"];
 const PAUSE_MS = 300;
@@ -116,7 +116,12 @@ export class OwnText extends HTMLElement {
     if (!this.preview) return nothing;
     const { lines, length, characters, title } = this.preview;
     const facts = { lines: count(lines), length: count(length), characters: count(characters) };
-    return html`<p class="hint" role="status">${paragraph(t("text_facts", facts), title ? t("title_left_out", { title }) : "")}</p>`;
+    const columns = this.preview.columns_left_out.join(", ");
+    const leftOut = [
+      title ? t("title_left_out", { title }) : "",
+      columns ? t("columns_left_out", { columns }) : "",
+    ];
+    return html`<p class="hint" role="status">${paragraph(t("text_facts", facts), ...leftOut)}</p>`;
   }
 }
 
