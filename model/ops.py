@@ -16,7 +16,7 @@ from model.tape import derivative_of, sum_to, taped
 
 Gradients = tuple[Array, ...]
 
-FEW_ROWS, TILE = 3, 4
+FEW_ROWS, TILE, MANY_ROWS = 3, 4, 100
 GELU_SLOPE, GELU_CUBE = math.sqrt(2 / math.pi), 0.044715
 
 
@@ -37,7 +37,9 @@ def product(x: Array, weight: Array) -> Array:
         return np.vecmat(x, weight)
     if count % TILE:  # it works on four rows at a time, and is slow with those left over
         rows = np.concatenate([rows, rows[: -count % TILE]])
-    return (rows @ weight)[:count].reshape(*x.shape[:-1], -1)
+    flipped = weight.flags.f_contiguous and count < MANY_ROWS  # it is stored column by column
+    y = (weight.T @ rows.T).T if flipped else rows @ weight
+    return y[:count].reshape(*x.shape[:-1], -1)
 
 
 @derivative_of(linear)

@@ -108,17 +108,22 @@ def is_large(config: Config) -> bool:
 def allocate(config: Config) -> Weights:
     """Unfilled weights, side by side in one block of memory, which is the quickest to read."""
     block = np.empty(count_parameters(shapes(config)) + 16, np.float32)
-    return carve(block[-block.ctypes.data % 64 // 4 :], config)  # from the start of a cache line
+    aligned = block[-block.ctypes.data % 64 // 4 :]  # from the start of a cache line
+    return carve(aligned, config, for_threads=is_large(config))
 
 
-def carve(free: Array, config: Config) -> Weights:
-    """The model's arrays, as views of one long vector."""
+def carve(free: Array, config: Config, for_threads: bool = False) -> Weights:
+    """The model's arrays, as views of one long vector. Training's checkpoints hold that vector.
+
+    One thread is quickest along a matrix's rows. Several are quickest with whole columns each.
+    """
 
     def take(name: str, shape: Shape) -> Array:
         nonlocal free
         taken, free = np.split(free, [math.prod(shape)])
-        # The output head uses the token table transposed, and one thread is quickest along rows.
-        by_column = name == "tokens" and config.tied and not is_large(config)
+        by_column = for_threads and name.endswith(("weight", "head"))
+        if name == "tokens":  # the output head may use it transposed
+            by_column = config.tied and not is_large(config)
         return taken.reshape(shape, order="F" if by_column else "C")
 
     return fill(shapes(config), take)

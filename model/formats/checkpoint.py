@@ -38,9 +38,17 @@ class Checkpoint:
         weights = allocate(self.config)
         places = flatten(weights)
         for name, array in self.finite_arrays():
-            places[name][...] = array
+            copy_into(places[name], array)
             del array
         return weights
+
+
+def copy_into(place: Array, array: Array) -> None:
+    """Turning rows into columns is quickest in bands that stay in the processor's cache."""
+    turning = array.strides[-1] == array.itemsize and not place.flags.c_contiguous
+    band = 16 if turning else len(array)
+    for at in range(0, len(array), band):
+        place[at : at + band] = array[at : at + band]
 
 
 def float32_bytes(config: Config) -> int:

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import decoders, models, pre_tokenizers, processors
 
+from model import weights
 from model.formats.checkpoint import float32_bytes
 from model.loading import PRETRAINED, id_for, load_model, open_checkpoint
 from model.observe import observe
@@ -29,8 +30,10 @@ NATIVE = {
 TABLE = "model.embed_tokens.weight"
 
 
+@pytest.mark.parametrize("large", [False, True])
 @pytest.mark.parametrize("family", sorted(folder.name for folder in FAMILIES.iterdir()))
-def test_every_family_agrees_with_transformers(family):
+def test_every_family_agrees_with_transformers(family, large, monkeypatch):
+    monkeypatch.setattr(weights, "is_large", lambda config: large)  # which is stored by column
     model = load_model(FAMILIES / family)
     check_family(model, family)
     for array in flatten(model.weights).values():
