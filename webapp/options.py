@@ -95,7 +95,7 @@ def generate(parser: ArgumentParser, t: Words) -> None:
 
 def train(parser: ArgumentParser, t: Words) -> None:
     about, add = t["help"], parser.add_argument
-    add("file", metavar="FILE", help=about["text_file"])
+    add("file", nargs="?", metavar="FILE", help=about["text_file"])
     add("--out", required=True, metavar="DIR", help=about["run_folder"])
     add("--preset", metavar="NAME", help=about["preset"])
     length = parser.add_mutually_exclusive_group().add_argument

@@ -71,9 +71,23 @@ def test_a_table_keeps_columns_of_like_width_and_the_commas_of_a_single_one():
     assert read_text("\n".join(lines).encode(), name="a.csv").lines == lines
 
 
-def test_a_row_that_has_lost_its_quotation_marks_is_named():
+def test_no_row_of_a_table_is_cut_short():
+    def read(rows):
+        return read_text(rows if isinstance(rows, bytes) else as_table(rows), name="a.csv").lines
+
+    table = as_table(enumerate(PROSE * 3))
+    assert read(table + b"15,Yes, said he.") == [*PROSE * 3, "15,Yes,said he."]
+    mostly = [f"Tom ran{';' * (n % 4 > 0)} the cat sat on mat number {n}." for n in range(20)]
+    assert read("\n".join(mostly).encode()) == mostly
+    ragged = [["One day it rained.", *["Then it stopped."] * (n % 3)] for n in range(9)]
+    assert read(ragged) == list(map(",".join, ragged))
+    sums = [f"{n}+300={n + 300}" for n in range(100, 130)]
+    assert read((line, "easy") for line in sums) == sums
+
+
+def test_a_stray_quotation_mark_is_named():
     with pytest.raises(Refusal, match=r"line 6 .* quotation marks"):
-        read_text(as_table(enumerate(PROSE)) + b"5,Yes, said he.", name="a.csv")
+        read_text(as_table(enumerate(PROSE)) + b'5,"Yes," said he.', name="a.csv")
 
 
 def test_a_first_line_like_the_others_is_kept_and_accents_are_composed():

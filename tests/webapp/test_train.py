@@ -241,7 +241,11 @@ def test_a_killed_server_and_an_interrupted_command_end_where_an_unbroken_run_do
             said
             in subprocess.run(train(file, tmp_path / "left", *more), capture_output=True).stderr
         )
+    shutil.copytree(tmp_path / "left", tmp_path / "lost")
     subprocess.run(train(file, tmp_path / "left", "--resume"), capture_output=True, check=True)
+    without_file = [*GLASSGPT, "train", "--out", tmp_path / "lost", "--resume"]
+    subprocess.run(without_file, capture_output=True, check=True)
+    assert snapshot_file(tmp_path / "lost", 1500).read_bytes() == wanted
     assert snapshot_file(tmp_path / "left", 1500).read_bytes() == wanted
 
     def call(server, path="", body=None):

@@ -37,15 +37,15 @@ def run(options: Namespace, limits: Limits) -> None:
     t, out = words("terminal", options.lang), Path(options.out)
     threadpool_limits(1, "blas")  # as on the page: another number would round differently
     with file_errors():
-        data, own = read_source(options, limits, t)
         if not options.resume or not (out / run_format.FILE).is_file():
+            data, own = read_source(options, limits, t)
             plan = plan_from(options, data, own)
             lines = lines_for(plan, own)
             check_empty(out, options.resume)
             out.mkdir(parents=True, exist_ok=True)
             prepare(out, plan, lines)
         else:
-            check_same(options, data, own, out)
+            check_same(options, limits, t, out)
         try:
             with FileLock(out / LOCK, timeout=0):
                 if (out / files.CORPUS).is_file():
@@ -57,6 +57,8 @@ def run(options: Namespace, limits: Limits) -> None:
 
 
 def read_source(options: Namespace, limits: Limits, t: Words) -> tuple[Data, list[str]]:
+    if options.file is None:
+        raise AppRefusal("missing", field="FILE")
     file, samples = Path(options.file), [name for name in get_args(Data) if name != "text"]
     if not file.is_file() and options.file in samples:
         return options.file, []
@@ -99,11 +101,14 @@ def check_empty(out: Path, resuming: bool) -> None:
         raise AppRefusal("would_overwrite", path=out)
 
 
-def check_same(options: Namespace, data: Data, own: list[str], out: Path) -> None:
+def check_same(options: Namespace, limits: Limits, t: Words, out: Path) -> None:
+    """The run has its own copy of the text, so a file need not be given."""
     record = run_format.read_record(out)
     plan = record.get("plan")
-    if plan["data"] != data or record.get("text") != digest(lines_for(Plan(**plan), own)):
-        raise AppRefusal("other_text", path=out)
+    if options.file is not None:
+        data, own = read_source(options, limits, t)
+        if plan["data"] != data or record.get("text") != digest(lines_for(Plan(**plan), own)):
+            raise AppRefusal("other_text", path=out)
     for name, value in chosen_in(options).items():
         if plan.get(name, value) != value:
             raise AppRefusal("other_plan", name=name, value=plan[name])
