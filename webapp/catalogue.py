@@ -27,7 +27,8 @@ class Catalogue:
         self._bundled: dict[Entry, Model] = {}  # never unloaded
         self._loaded: dict[Entry, Model] = {}  # least recently used first
         self._lock = threading.RLock()  # for those dicts
-        self._loading = threading.Lock()  # one at a time, so that memory can be counted
+        # One at a time, so that memory can be counted. A bundled model waits for no larger one.
+        self._loading = {bundled: threading.Lock() for bundled in (False, True)}
 
     def entries(self) -> dict[str, Entry]:
         with self._lock:
@@ -74,6 +75,11 @@ class Catalogue:
     def listing(self, language: str) -> list[dict[str, Any]]:
         return [entry.summary(language) for entry in self.entries().values() if not entry.problem]
 
+    def copy_of(self, source: str | None) -> Entry | None:
+        """The sound model that came from this source, if there is one."""
+        copies = (entry for entry in self.entries().values() if source and entry.source == source)
+        return next((entry for entry in copies if not entry.problem), None)
+
     def serve(self, path: Path) -> Entry:
         """Offer the model at `path` where it lies, until the program ends."""
         entry = Entry(free_id(id_for(path), self.entries()), path, "served", str(path.resolve()))
@@ -94,7 +100,7 @@ class Catalogue:
         entry = self.entry(id)
         if model := self._in_memory(entry):
             return model
-        with self._loading:
+        with self._loading[entry.origin == "bundled"]:
             return self._in_memory(entry) or self._load(entry)
 
     def _in_memory(self, entry: Entry) -> Model | None:

@@ -37,22 +37,17 @@ class Server(wsgi.Server):
 
 def most_idle(threads: int) -> int:
     """Connections that may be kept, with room left for those that the threads have in hand."""
-    if sys.platform == "win32":
-        return WINDOWS_SOCKETS - 1 - threads  # one listens
-    others = OTHER_FILES * threads
-    return allow_open_files(IDLE_CONNECTIONS + others) - others
+    if sys.platform != "win32":
+        import resource
 
-
-def allow_open_files(wanted: int) -> int:
-    """As many as the system will grant. macOS starts a program with 256, and Linux with 1,024."""
-    assert sys.platform != "win32"
-    import resource
-
-    now, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
-    allowed = wanted if ceiling == resource.RLIM_INFINITY else min(wanted, ceiling)
-    if now != resource.RLIM_INFINITY and now < allowed:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, ceiling))
-    return allowed
+        # macOS starts a program with 256 open files, and Linux with 1,024, but both grant more.
+        now, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+        files = IDLE_CONNECTIONS + OTHER_FILES * threads
+        files = files if ceiling == resource.RLIM_INFINITY else min(files, ceiling)
+        if now != resource.RLIM_INFINITY and now < files:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (files, ceiling))
+        return files - OTHER_FILES * threads
+    return WINDOWS_SOCKETS - 1 - threads  # one listens
 
 
 def listen(app: Flask, host: str, port: int, limits: Limits) -> Server:

@@ -15,6 +15,7 @@ from unittest.mock import ANY
 
 import pytest
 
+from model.loading import PRETRAINED
 from tests.classes import Person, School, answer, code, result
 from webapp.app import create_app
 from webapp.classroom.secret import teachers_secret
@@ -187,10 +188,26 @@ def test_a_longer_guess_counts_for_its_first_token(school, model, prompt, guesse
     assert (best["text"], best["votes"], one.me["guess"]) == (token, len(guesses), token.strip())
 
 
+def test_a_poll_outlives_its_model(school):
+    added = school.teacher.post("library/add", source=str(PRETRAINED / "tiny-moe"))
+    model = json.loads(added.splitlines()[-1])["id"]
+    school.teacher.post("teacher/poll", model=model, prompt="a")
+    school.teacher.post("library/remove", model=model)
+    assert school.teacher.post("teacher/poll/reveal") == {}
+    assert school.learner().get("class")["poll"]["bars"]
+
+
+def test_deleting_the_class_lifts_its_pause(school):
+    school.teacher.post("teacher/training", paused=True)
+    school.teacher.post("teacher/classes/delete", id=school.teacher.get("teacher")["class"])
+    assert not school.teacher.get("teacher")["training_paused"]
+
+
 def test_a_figures_settings_are_shown_and_its_prompt_is_then_prepared(school):
     ann, ask = school.learner(), {"model": "storyteller", "prompt": "Our own zebra"}
     assert code(ann.post("observe", **ask)) == "prepared_only"
-    view = {"path": "/lessons/5", "fragment": "", "section": "figure-a", "figure": json.dumps(ask)}
+    figure = json.dumps({"history": [ask]})
+    view = {"path": "/lessons/5", "fragment": "", "section": "figure-a", "figure": figure}
     school.teacher.post("teacher/view", **view)
     assert ann.get("class")["view"] == view | {"id": ANY}
     assert code(ann.post("observe", **ask)) is None

@@ -46,7 +46,7 @@ def guess(classes: Classes, learner: Learner, poll: str, text: str, model: Model
         raise AppRefusal("poll_over", 409)
 
 
-def reveal(classes: Classes, room: Class, tokenizer: Tokenizer) -> None:
+def recount(classes: Classes, room: Class, tokenizer: Tokenizer) -> None:
     """From now on, a guess that counts for one of the model's bars is kept as that token."""
     assert room.poll
     with classes.records.writing() as table:
@@ -54,8 +54,6 @@ def reveal(classes: Classes, room: Class, tokenizer: Tokenizer) -> None:
         for (text,) in table.execute(guesses, [room.id]).fetchall():
             counted = "UPDATE learners SET guess = ? WHERE class = ? AND guess = ?"
             table.execute(counted, (counts_as(text, room.poll, tokenizer), room.id, text))
-        shown = orjson.dumps(room.poll | {"revealed": True}).decode()
-        table.execute("UPDATE classes SET poll = ? WHERE id = ?", (shown, room.id))
 
 
 def counts_as(guess: str, poll: dict[str, Any], tokenizer: Tokenizer) -> str:

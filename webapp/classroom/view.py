@@ -46,10 +46,16 @@ def offer_added_tokens(panel: dict[str, str]) -> None:
 
 
 def texts_in(figure: str) -> list[str]:
+    """Every text in its settings, however deep."""
+    texts, unread = [], []
     with suppress(orjson.JSONDecodeError):
-        if isinstance(settings := orjson.loads(figure), dict):
-            return [value for value in settings.values() if isinstance(value, str)]
-    return []
+        unread.append(orjson.loads(figure))
+    for value in unread:
+        if isinstance(value, str):
+            texts.append(value)
+        elif isinstance(value, dict | list):
+            unread += value.values() if isinstance(value, dict) else value
+    return texts
 
 
 def for_learners(shown: dict[str, Any]) -> dict[str, str]:

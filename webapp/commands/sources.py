@@ -52,9 +52,7 @@ def find(catalogue: Catalogue, source: str, language: str) -> Entry:
 
 def downloaded(catalogue: Catalogue, source: str) -> Entry | None:
     """The sound copy that was made of this Hugging Face name, if there is one."""
-    name = None if existing_path(source) else hub_name(source)
-    copies = (entry for entry in catalogue.entries().values() if entry.source == name)
-    return next((entry for entry in copies if not entry.problem), None)
+    return None if existing_path(source) else catalogue.copy_of(hub_name(source))
 
 
 def add(catalogue: Catalogue, source: str, language: str) -> str:

@@ -52,8 +52,8 @@ def shelved(entry: Entry) -> dict[str, Any]:
 def preview() -> Response:
     delivery = checked(read_body(AddRequest).source)
     memory = float32_bytes(delivery.config) if delivery.config else None
-    entries = services().catalogue.entries().values()
-    earlier = next((entry.id for entry in entries if entry.source == delivery.source), None)
+    copy = services().catalogue.copy_of(delivery.source)
+    earlier = copy.id if copy else None
     return as_json(
         {"id": delivery.id, "bytes": delivery.size, "memory": memory, "earlier": earlier}
     )

@@ -1,12 +1,14 @@
 """The teacher's page and its routes. All but signing in need the teacher's secret."""
 
 import io
+from contextlib import suppress
 from typing import Annotated, Literal
 
 import segno
 from flask import Blueprint, Response, current_app, render_template, request, send_file
 from pydantic import Field
 
+from model.refusal import Refusal
 from webapp.classroom import overview, poll, view, work
 from webapp.classroom.classes import Settings
 from webapp.context import language, read_body, services
@@ -166,7 +168,9 @@ def end_poll(action: Literal["reveal", "close"]) -> Response:
     if action == "close":
         classes.show(here.id, "poll", None)
     elif here.poll:
-        poll.reveal(classes, here, services().catalogue.entry(here.poll["model"]).tokenizer)
+        with suppress(Refusal):  # its model may have been removed
+            poll.recount(classes, here, services().catalogue.entry(here.poll["model"]).tokenizer)
+        classes.show(here.id, "poll", here.poll | {"revealed": True})
     return done()
 
 
@@ -201,13 +205,14 @@ def start_class() -> Response:
 
 @blueprint.post("/api/teacher/classes/<any(open, delete):action>")
 def change_class(action: Literal["open", "delete"]) -> Response:
-    classes, id = in_class()[0], read_body(OneClass).id
+    (classes, here), id = in_class(), read_body(OneClass).id
     if action == "open":
         classes.open(id)
+    else:
+        learners = classes.learners(id)
+        classes.delete(id)
+        for learner in learners:
+            services().jobs.discard(learner.id)
+    if classes.current().id != here.id:
         hold_training(False)
-        return done()
-    learners = classes.learners(id)
-    classes.delete(id)
-    for learner in learners:
-        services().jobs.discard(learner.id)
     return done()

@@ -13,7 +13,7 @@ export const SUGGESTED = {
 /** These keys name tokens or parts of one model, and would mean something else in another. */
 const ITS_OWN = [
   ...["add", "position", "key", "candidate", "rival", "token", "layer", "head"],
-  ...["off", "off_attention", "off_feed_forward", "patch", "sweep"],
+  ...["off", "off_attention", "off_feed_forward", "positions", "mask", "patch", "sweep"],
 ];
 
 /** @param {URLSearchParams} address @param {string} key */
