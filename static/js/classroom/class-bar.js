@@ -1,5 +1,6 @@
 import { button, problem, toggle } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
+import { paragraph } from "../lib/page.js";
 import { onProgress } from "../lib/progress.js";
 import { lineForm } from "./forms.js";
 import { remember, remembered } from "./memory.js";
@@ -110,7 +111,7 @@ class ClassBar extends HTMLElement {
     const closed = this.#state?.joining === false;
     const withCode = closed || this.#withCode;
     return html`<h2 id="class-title">${this.#state?.class || say("join_title")}</h2>
-      <p>${closed ? say("no_newcomers") : nothing} ${say(withCode ? "code_lead" : "join_lead")}</p>
+      <p>${paragraph(closed ? say("no_newcomers") : "", say(withCode ? "code_lead" : "join_lead"))}</p>
       ${withCode ? html`<div>${byCode}</div>` : byName} ${this.#refusal}
       <p class="fine">${say("what_is_kept")}</p>
       ${closed ? nothing : button(say(withCode ? "i_am_new" : "i_have_a_code"), "quiet", turn)}`;

@@ -6,7 +6,7 @@ import { apiUrl } from "../lib/api.js";
 import { button, toggle } from "../lib/controls.js";
 import { count } from "../lib/format.js";
 import { html, nothing } from "../lib/html.js";
-import { lang, t } from "../lib/page.js";
+import { lang, paragraph, t } from "../lib/page.js";
 import { careful, nameOf } from "./parts.js";
 
 /** @import { Desk, Room } from "./types.js" */
@@ -28,7 +28,7 @@ export function promptsQuestion({ room: { settings }, act }) {
     <h2>${say("prompts_question")}</h2>
     <p>${say("prompts_why")}</p>
     <div class="halves">${choice("prepared")} ${choice("free")}</div>
-    <p class="fine">${settings.prompts ? "" : say("prompts_until")} ${say("prompts_open")}</p>
+    <p class="fine">${paragraph(settings.prompts ? "" : say("prompts_until"), say("prompts_open"))}</p>
   </section>`;
 }
 
