@@ -14,6 +14,7 @@ from webapp.app import create_app
 from webapp.exercises import audit, packing
 from webapp.exercises.reading import exercise_names, read_exercise, read_experiment
 from webapp.exercises.source import definitions
+from webapp.exercises.workbench.running import run_script
 from webapp.exercises.workbench.swapping import find
 from webapp.exercises.workbench.trial import perform
 from webapp.language import LANGUAGES, words
@@ -108,6 +109,7 @@ def test_the_guides_example_is_sound(tmp_path):
     (tmp_path / "norm.py").write_text(re.findall("```py\n(.*?)```", GUIDE, re.S)[0], "utf-8")
     (tmp_path / "norm.toml").write_text(re.findall("```toml\n(.*?)```", GUIDE, re.S)[0], "utf-8")
     assert list(audit.faults(tmp_path, "norm")) == []
+    assert run_script(re.findall("```py\n(.*?)```", GUIDE, re.S)[1])[1] is None
 
 
 def test_a_starter_speaks_one_language_and_gives_no_answer_away():
@@ -150,6 +152,7 @@ def edit(file, old, new):
         ("attention.py", "check_heads", "check_tails", "checks.heads and the function"),
         ("attention.py", "# checks\n", "", "attention.py: needs one line '# checks'"),
         ("attention.py", "    # en: Blend", "    # begin\n    # en: Blend", "needs an '# end'"),
+        ("attention.py", "# checks\n", "n += 1  # blank\n# checks\n", "a plain assignment"),
         ("attention.py", "axis=-1):", "axis=-1)", "attention.py, line 4: "),
     ],
 )

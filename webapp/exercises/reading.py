@@ -110,6 +110,8 @@ def split(text: str, invitation: str) -> dict[str, Any]:
     if source.MARK.search(solution := source.solution_of(marked)):
         raise ValueError("each '# begin' needs an '# end' after it")
     starter = source.starter_of(marked, invitation)
+    if f"{source.BLANK}\n" in starter:
+        raise ValueError("'# blank' must end a plain assignment or a return")
     if not (asked := source.asked_for(starter, solution)):
         raise ValueError("nothing is left to the learner: use '# begin' and '# end', or '# blank'")
     return {"starter": starter, "solution": solution, "bench": bench[0], "asked": asked}
