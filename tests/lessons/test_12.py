@@ -71,8 +71,9 @@ def test_the_heads_look_where_the_lesson_says(figure):
 
 def test_the_figure_switches_off_the_chosen_head(figure, poet):
     answer = figure("head-jobs", model="poet", prompt=COUPLET, layer=4, head=2, off=True)
-    for key, off in [("before", ()), ("after", [COUPLET_HEAD])]:
-        assert answer[key][0] == pytest.approx(chances(poet, COUPLET, off=off)["东"], abs=1e-4)
+    for key, off in [("before", ()), ("now", [COUPLET_HEAD])]:
+        true = chances(poet, COUPLET, off=off)["东"]
+        assert answer["next"]["bars"][0][key] == pytest.approx(true, abs=1e-4)
 
 
 def test_only_the_swap_keeps_numbers_with_their_token(figure):

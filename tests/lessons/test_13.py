@@ -20,7 +20,7 @@ def neuron(figure):
         along = list(zip(texts, answer["along"], strict=True))
         firing = [text for text, value in along if value > max(answer["along"]) / 3]
         nearest = [token["text"].strip() for token in answer["nearest"]]
-        return answer | {"firing": firing, "nearest": nearest}
+        return answer | {"firing": firing, "nearest": nearest, "usual": answer["next"]["bars"][0]}
 
     return ask
 
@@ -58,10 +58,10 @@ def test_claims(poet, storyteller, neuron):
 
     long, config = neuron("storyteller", ROPE, 6, 387, off=True), storyteller.config
     assert " before" not in chances(storyteller, "He had a long")
-    assert long["candidates"][np.argmax(long["after"])]["text"] == ","
+    assert long["next"]["bars"][long["next"]["best"]]["text"] == ","
     en = [
-        f'"{long["candidates"][0]["text"].strip()}", at {long["before"][0]:.0%}',
-        f"falls to {long['after'][0]:.0%}",
+        f'"{long["usual"]["text"].strip()}", at {long["usual"]["before"]:.0%}',
+        f"falls to {long['usual']['now']:.0%}",
         f'{long["along"][4]:.1f} at the first "long", and {long["along"][-1]:.1f}',
         '"{}", "{}" and "{}"'.format(*long["nearest"]),
         f"has {config.hidden} neurons",
@@ -77,8 +77,8 @@ def test_claims(poet, storyteller, neuron):
     zh = [
         f"跳到 {double['along'][-1]:.1f}",
         "".join(f"“{text}”" for text in dawn["nearest"][:4]),
-        f"“{dawn['candidates'][0]['text']}”{dawn['before'][0]:.0%}",
-        f"降到 {dawn['after'][0]:.0%}",
+        f"“{dawn['usual']['text']}”{dawn['usual']['before']:.0%}",
+        f"降到 {dawn['usual']['now']:.0%}",
         f"{poet.config.layers * poet.config.hidden:,} 个神经元",
     ]
     check_claims(13, both, en, zh)

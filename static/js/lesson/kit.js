@@ -1,4 +1,4 @@
-/** All that a figure in figures/ is made of. docs/figures.md has an example of each piece. */
+/** All that a figure in figures/ is made of. docs/figures.md lists the pieces. */
 
 /**
  * @typedef {Record<string, any>} State plain JSON
@@ -6,6 +6,7 @@
  * @typedef {object} Figure
  * @property {State} state what the controls say now
  * @property {State} asked what they said when the answer on show was asked for
+ * @property {State[]} presets the opening state, then that of each example
  * @property {(change: State) => void} set
  * @property {(key: string, values?: Record<string, string | number>) => string} label
  * @property {number} width in pixels
@@ -24,7 +25,8 @@ export { label as tokenLabel, namedLabel, plainLabel, visible } from "../charts/
 export * from "../lib/format.js";
 export { heat, signed } from "../lib/heat.js";
 export { html, nothing, svg } from "../lib/html.js";
-export { findModel, t } from "../lib/page.js";
+export { findModel, paragraph, t } from "../lib/page.js";
 export * from "./kit/charts.js";
 export * from "./kit/controls.js";
+export * from "./kit/numbers.js";
 export * from "./kit/plane.js";

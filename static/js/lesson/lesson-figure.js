@@ -1,6 +1,6 @@
 import "../charts/number-table.js";
 import { Asker } from "../lib/asker.js";
-import { button, problem } from "../lib/controls.js";
+import { button, option, optionRow, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { fill, t } from "../lib/page.js";
 import { markIfSlow } from "../lib/slow.js";
@@ -73,6 +73,12 @@ export class LessonFigure extends HTMLElement {
     this.#draw();
   };
 
+  /** The opening state, then that of each example. */
+  get presets() {
+    const changes = this.#setup.examples.map(({ label, ...change }) => change);
+    return [{}, ...changes].map((change) => ({ ...this.#opening, ...change }));
+  }
+
   /** The opening state, but for these changes. @param {State} change */
   async show(change) {
     await this.#loaded;
@@ -87,8 +93,9 @@ export class LessonFigure extends HTMLElement {
       const { latest, error, busy } = asker;
       const unfit = latest?.answer.problem;
       if (latest && !unfit) {
+        if (!busy && !error) this.asked = this.state;
+        else if (latest.answer !== this.#answer) this.asked = this.#origins.get(latest.body) ?? {};
         this.#answer = latest.answer;
-        this.asked = busy || error ? (this.#origins.get(latest.body) ?? {}) : this.state;
       }
       const trouble = error ?? (unfit ? this.label(unfit, latest?.answer) : "");
       this.ariaBusy = String(busy);
@@ -111,10 +118,8 @@ export class LessonFigure extends HTMLElement {
     // Someone typing on a phone cannot see the figure's foot.
     const byTheBox = !retry && this.querySelector(".text-box") !== null;
     return html`${design.controls ? html`<div class="knobs">${design.controls(this, answer)}</div>` : nothing}
-      <div class="presets">
-        ${this.#examples()}
-        ${button(word("reset_figure"), "quiet", () => this.show({}), !same(this.state, this.#opening))}
-      </div>
+      ${this.#examples()}
+      ${button(word("reset_figure"), "quiet reset", () => this.show({}), !same(this.state, this.#opening))}
       ${byTheBox ? alert : nothing}
       <div class="result">${answer ? design.draw(answer, this) : waiting}</div>
       <div class="telling">
@@ -125,14 +130,13 @@ export class LessonFigure extends HTMLElement {
   }
 
   #examples() {
-    if (!this.#setup.examples.length) return nothing;
-    return html`<div class="examples" role="group" aria-label=${t("examples")}>
-      <span aria-hidden="true">${t("try")}</span>
-      ${this.#setup.examples.map(
-        ({ label, ...change }) => html`<button type="button" @click=${() => this.show(change)}
-          aria-pressed=${same(this.state, { ...this.#opening, ...change })}>${label}</button>`,
-      )}
-    </div>`;
+    const options = this.presets
+      .slice(1)
+      .map((state, i) =>
+        option(this.#setup.examples[i].label, same(this.state, state), () => this.show(state)),
+      );
+    if (!options.length) return nothing;
+    return html`<div class="presets">${optionRow(t("examples"), options, t("try"))}</div>`;
   }
 
   /** A missing label, or a state that the figure cannot draw. @param {unknown} error */

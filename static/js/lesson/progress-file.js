@@ -1,5 +1,5 @@
 import { save } from "../figures/export.js";
-import { button, problem } from "../lib/controls.js";
+import { button, confirmation, problem } from "../lib/controls.js";
 import { html, nothing, render } from "../lib/html.js";
 import { t } from "../lib/page.js";
 import { exportProgress, importProgress, resetProgress } from "../lib/progress.js";
@@ -36,10 +36,7 @@ class ProgressFile extends HTMLElement {
       resetProgress();
       close(word("was_reset"));
     };
-    return html`<div class="row problem" role="alert">
-      <span>${word("reset_sure")}</span>
-      ${button(t("remove_no"), "secondary", () => close(""))} ${button(t("remove_yes"), "secondary", reset)}
-    </div>`;
+    return confirmation(word("reset_sure"), t("remove_yes"), reset, () => close(""));
   }
 
   #export() {

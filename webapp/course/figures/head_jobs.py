@@ -3,11 +3,8 @@
 import numpy as np
 
 from model import taps
-from model.ops import softmax
-from model.sampling import largest
 from webapp.course import kit
-
-BARS = 3  # favourites with the head, and as many without it
+from webapp.course.edited_bars import edited_bars
 
 
 class Request(kit.Schema):
@@ -26,15 +23,12 @@ def compute(request: Request) -> kit.Answer:
     if request.off:
         seen = kit.record(model, prompt.ids, taps.chain([taps.switch_off(*chosen), last]))
 
-    before, after = (softmax(run["logits"][0, -1]) for run in (whole, seen))
-    shown = dict.fromkeys([*largest(before, BARS).tolist(), *largest(after, BARS).tolist()])
+    usual, logits = (run["logits"][0, -1] for run in (whole, seen))
     weights = np.array([seen[f"blocks.{i}.attention"][0, :, -1] for i in range(layers)])
     return {
         "prompt": prompt,
         "weights": weights[chosen],  # [T]
         "favourites": weights.argmax(axis=-1),  # [L, H]
         "largest": weights.max(axis=-1),
-        "candidates": kit.each_token(model.tokenizer, shown, prompt.ids),
-        "before": before[list(shown)],
-        "after": after[list(shown)],
+        "next": edited_bars(model, prompt.ids, usual, logits),
     }

@@ -4,10 +4,11 @@ import numpy as np
 
 from model import taps
 from model.inside.vocabulary import Vocabulary
-from model.ops import Array, softmax
+from model.ops import Array
 from model.sampling import largest
 from model.trace import check_layer
 from webapp.course import kit
+from webapp.course.edited_bars import edited_bars, last_logits
 
 LISTED = 5
 
@@ -37,13 +38,11 @@ def compute(request: Request) -> kit.Answer:
 
     seen = kit.record(model, prompt.ids)
     neurons, usual = seen[f"blocks.{layer}.neurons"][0], seen["logits"][0, -1]  # [T, F], [V]
-    logits = usual
-    if request.off:
-        logits = kit.record(model, prompt.ids, silence(layer, neuron))["logits"][0, -1]
+    logits = last_logits(model, prompt.ids, silence(layer, neuron)) if request.off else usual
 
     row, words = model.weights["blocks"][layer]["down"]["weight"][neuron], Vocabulary(model)
     cosines = words.table @ row / (words.lengths * np.linalg.norm(row))  # [V]
-    nearest, best = largest(cosines, LISTED), largest(usual, LISTED - 1)
+    nearest = largest(cosines, LISTED)
     return {
         "prompt": prompt,
         "position": position,
@@ -53,7 +52,5 @@ def compute(request: Request) -> kit.Answer:
         "strongest": largest(abs(neurons[position]), LISTED) + 1,
         "nearest": kit.each_token(model.tokenizer, nearest),
         "cosines": cosines[nearest],
-        "candidates": kit.each_token(model.tokenizer, best, prompt.ids),
-        "before": softmax(usual)[best],
-        "after": softmax(logits)[best],
+        "next": edited_bars(model, prompt.ids, usual, logits),
     }

@@ -8,10 +8,8 @@ import * as kit from "../kit.js";
 function countedBars({ candidates, rest }) {
   if (rest > 0) return kit.candidateBars({ candidates, rest });
   const seen = candidates.filter(({ probability }) => probability > 0);
-  return kit.bars([
-    ...seen.map((token) => ({ name: kit.namedLabel(token), value: token.probability })),
-    { name: kit.t("others"), value: 0, text: "0" },
-  ]);
+  const rows = seen.map((token) => ({ name: kit.namedLabel(token), value: token.probability }));
+  return kit.bars([...rows, { name: kit.t("others"), value: 0 }], { format: kit.exactPercent });
 }
 
 /** @type {kit.Design} */

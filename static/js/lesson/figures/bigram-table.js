@@ -7,9 +7,6 @@ import * as kit from "../kit.js";
 const chosenCell = ({ names }, { state }) =>
   [state.row, state.column].map((at) => Math.min(at, names.length - 1));
 
-/** A true zero must not read as "nearly". @param {number} chance */
-const share = (chance) => (chance === 0 ? "0%" : chance === 1 ? "100%" : kit.percent(chance));
-
 /** @param {number} value */
 const tidy = (value) => String(Number(value.toFixed(2)));
 
@@ -59,7 +56,7 @@ export default {
       seen,
       count: extra ? `(${seen} + ${extra})` : seen,
       total: tidy(answer.totals[row]),
-      chance: share(chance ?? 0),
+      chance: kit.exactPercent(chance ?? 0),
     });
   },
 };

@@ -2,7 +2,7 @@
 
 import * as kit from "../kit.js";
 
-const { html } = kit;
+const { html, rough } = kit;
 
 /** @typedef {{name: string, picture: number[][]} & Record<string, any>} Wiring */
 
@@ -22,13 +22,6 @@ const AXES = {
   size: { log: true, least: 1e-4, most: 1e8 },
 };
 
-/** Two figures, however large or small. @param {number} value */
-function rough(value) {
-  const plain = value >= 1e-3 && value < 1e5;
-  const text = plain ? kit.count(Number(value.toPrecision(2))) : value.toExponential(1);
-  return text.replace("e+", "e").replace("-", "−");
-}
-
 /** @type {kit.Design} */
 export default {
   state: { measure: "gradient", scale: 0.02, block: 2 },
@@ -43,16 +36,14 @@ export default {
   draw(/** @type {{wirings: Wiring[]}} */ { wirings }, figure) {
     const { measure, block } = figure.asked;
     const title = figure.label(`axis_${measure}`);
+    /** @type {import("../../charts/line-plot.js").Plot} */
     const plot = {
       title,
       series: wirings.map((wiring) => ({
         name: figure.label(wiring.name),
         colour: COLOURS[wiring.name],
         dashed: wiring.name === "neither",
-        points: wiring[measure].map((/** @type {number} */ y, /** @type {number} */ i) => [
-          i + 1,
-          y,
-        ]),
+        points: kit.range(BLOCKS).map((i) => [i + 1, wiring[measure][i]]),
       })),
       x: { name: figure.label("block"), least: 1, most: BLOCKS, whole: true },
       y: { name: title, ...AXES[measure] },

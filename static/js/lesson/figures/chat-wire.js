@@ -2,7 +2,7 @@
 
 import { readable } from "../../charts/labels.js";
 import { postLines } from "../../lib/api.js";
-import { button, menu, problem } from "../../lib/controls.js";
+import { button, menu, problem, support } from "../../lib/controls.js";
 import { models, root } from "../../lib/page.js";
 import * as kit from "../kit.js";
 
@@ -10,10 +10,13 @@ import * as kit from "../kit.js";
 
 const { html, nothing } = kit;
 const MOST_TOKENS = { continued: 24, replied: 80 };
+const ENDINGS = ["end", "limit"]; // of a text that the model wrote, unlike a message of support
 const OFFERED = models.filter(({ id, chat }) => chat || ["poet", "storyteller"].includes(id));
 
-/** @param {string} sent @returns {{sent: string, lines: any[], refusal: string, stream: AbortController}} */
-const newExchange = (sent) => ({ sent, lines: [], refusal: "", stream: new AbortController() });
+/** @typedef {{sent: string, lines: any[], refusal: ApiError | null, stream: AbortController}} Exchange */
+
+/** @param {string} sent @returns {Exchange} */
+const newExchange = (sent) => ({ sent, lines: [], refusal: null, stream: new AbortController() });
 let exchange = newExchange("");
 
 /** A chat model gets messages, and any other a plain prompt. @param {kit.State} state */
@@ -40,7 +43,7 @@ async function send(figure) {
     mine.lines.push(...lines);
     figure.set({});
   }).catch((/** @type {ApiError} */ error) => {
-    mine.refusal = error.message;
+    mine.refusal = error;
   });
   figure.set({});
 }
@@ -50,11 +53,11 @@ const current = ({ state }) => (exchange.sent === bodyOf(state) ? exchange : nul
 
 /** @param {kit.Figure} figure */
 function keepTurn(figure) {
-  const reply = current(figure)?.lines.at(-1)?.reply;
+  const { reply, done } = current(figure)?.lines.at(-1) ?? {};
   const asked = question(figure.state).messages;
   if (!asked) return nothing;
   const history = [...asked, { role: "assistant", content: reply }];
-  return kit.action(figure, "keep", { history, text: "" }, reply !== undefined);
+  return kit.action(figure, "keep", { history, text: "" }, ENDINGS.includes(done));
 }
 
 /** @param {string} title @param {string} text */
@@ -83,7 +86,7 @@ export default {
   ],
 
   draw(_, figure) {
-    const { lines = [], refusal = "" } = current(figure) ?? {};
+    const { lines = [], refusal } = current(figure) ?? {};
     const head = `POST ${root}/api/generate\nContent-Type: application/json`;
     const written = lines.map((line) => (line.done ? "" : line.text)).join("");
     const idle = current(figure) ? "…" : figure.label("unsent");
@@ -91,6 +94,7 @@ export default {
       wire(figure.label("request"), `${head}\n\n${bodyOf(figure.state)}`),
       wire(figure.label("answer"), lines.map((line) => JSON.stringify(line)).join("\n") || idle),
       refusal ? problem(refusal) : nothing,
+      lines[0]?.done === "support" ? support(lines[0].text) : nothing,
       kit.pane(figure.label("joined"), html`<p class="written">${readable(written)}</p>`),
       OFFERED.some(({ chat }) => chat)
         ? nothing
@@ -101,7 +105,10 @@ export default {
   describe({ prompt, candidates }, figure) {
     const lines = current(figure)?.lines ?? [];
     const [count, done] = [prompt.tokens.length, lines.at(-1)?.done];
-    if (done) return figure.label(`done_${done}`, { count, written: lines.length - 1 });
-    return figure.label("description", { count, token: kit.plainLabel(candidates[0]) });
+    return figure.label(ENDINGS.includes(done) ? `done_${done}` : "description", {
+      count,
+      written: lines.length - 1,
+      token: kit.plainLabel(candidates[0]),
+    });
   },
 };

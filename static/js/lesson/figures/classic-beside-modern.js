@@ -27,5 +27,7 @@ export default {
   },
 
   describe: (answer, figure) =>
-    MODELS.map((model) => figure.label(`about_${model}`, editedWords(answer[model]))).join(" "),
+    kit.paragraph(
+      ...MODELS.map((model) => figure.label(`about_${model}`, editedWords(answer[model]))),
+    ),
 };

@@ -56,13 +56,15 @@ export default {
     ];
   },
 
-  describe: ({ chances, numbers, last }, figure) =>
-    figure.label("description", {
+  describe({ chances, numbers, last }, figure) {
+    const write = figure.asked.temperature === 0 ? kit.exactPercent : percent;
+    return figure.label("description", {
       number: decimal(numbers.at(-1)),
       token: plainLabel(last.token),
-      first: percent(chances[0]),
-      rest: percent(chances.at(-1)),
-    }),
+      first: write(chances[0]),
+      rest: write(chances.at(-1)),
+    });
+  },
 
   table: ({ tokens, chances, counts }, figure) => ({
     columns: [t("token"), t("probability"), figure.label("drawn")],

@@ -17,7 +17,7 @@ export default {
 
   controls: (figure) => [
     kit.textBox(figure, "words", { token: null }),
-    kit.modelChoice(figure, { token: null }),
+    kit.modelChoiceWith(figure, ["words"], { token: null }),
     kit.onOff(figure, "trained"),
   ],
 

@@ -1,10 +1,11 @@
 /** Every head's favourite token; then one head's weights, and the prediction with or without it. */
 
 import { grid } from "../../figures/grid.js";
+import { editedBars, editedWords } from "../kit/edited-bars.js";
 import { headNames } from "../kit/head-names.js";
 import * as kit from "../kit.js";
 
-const { decimal, percent, plainLabel, range, t } = kit;
+const { decimal, plainLabel, t } = kit;
 
 /** @param {any} answer @param {kit.Figure} figure */
 function everyHead({ prompt, favourites, largest }, { asked }) {
@@ -42,13 +43,8 @@ export default {
   ],
 
   draw(answer, figure) {
-    const { prompt, weights, candidates, before, after } = answer;
+    const { prompt, weights, next } = answer;
     const { layer, head, off } = figure.asked;
-    const bar = (/** @type {number} */ i) => ({
-      name: kit.namedLabel(candidates[i]),
-      value: after[i],
-      before: off ? before[i] : undefined,
-    });
     return [
       kit.chart(figure.label("heads"), everyHead(answer, figure), figure.set),
       kit.pane(
@@ -59,18 +55,19 @@ export default {
         }),
         kit.promptNotes(prompt),
       ),
-      kit.pane(figure.label(off ? "without" : "next"), kit.bars(range(candidates.length).map(bar))),
+      kit.pane(figure.label(off ? "without" : "next"), editedBars(next, off)),
     ];
   },
 
-  describe({ prompt, weights, candidates, before, after }, figure) {
+  describe({ prompt, weights, next }, figure) {
     const most = Math.max(...weights);
+    const { usual, before, now } = editedWords(next);
     return figure.label(figure.asked.off ? "switched_off" : "description", {
       token: plainLabel(prompt.tokens[weights.indexOf(most)]),
       weight: decimal(most, 2),
-      guess: plainLabel(candidates[0]),
-      before: percent(before[0]),
-      after: percent(after[0]),
+      guess: usual,
+      before,
+      after: now,
     });
   },
 };

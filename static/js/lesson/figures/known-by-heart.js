@@ -1,4 +1,8 @@
+/** Two texts, shaded by how well the model foresaw each token. */
+
 import * as kit from "../kit.js";
+
+const SIDES = ["first", "second"];
 
 /** @param {any} text @param {string} name @param {kit.Figure} figure */
 function foreseen({ prompt, chances, perplexity }, name, figure) {
@@ -18,16 +22,14 @@ function foreseen({ prompt, chances, perplexity }, name, figure) {
 
 /** @type {kit.Design} */
 export default {
-  state: { model: "poet", first: "白日依山尽，黄河入海流。", second: "牧童骑黄牛，歌声振林樾。" },
+  state: { model: "poet", first: "", second: "" },
 
   controls: (figure) => [
-    kit.textBox(figure, "first"),
-    kit.textBox(figure, "second"),
-    kit.modelChoice(figure),
+    ...SIDES.map((side) => kit.textBox(figure, side)),
+    kit.modelChoiceWith(figure, SIDES),
   ],
 
-  draw: ({ texts }, figure) =>
-    ["first", "second"].map((name, i) => foreseen(texts[i], name, figure)),
+  draw: ({ texts }, figure) => SIDES.map((name, i) => foreseen(texts[i], name, figure)),
 
   describe({ texts }, figure) {
     const [first, second] = texts.map((/** @type {any} */ text) => kit.decimal(text.perplexity, 1));

@@ -11,7 +11,7 @@ const nameOf = (figure, i) => figure.label(`token_${i + 1}`);
 function power(value) {
   if (value === null) return "∞";
   const plain = value >= 0.1 && value < 1e5;
-  return plain ? value.toFixed(2) : value.toExponential(1).replace("+", "").replace("-", "−");
+  return plain ? value.toFixed(2) : kit.scientific(value);
 }
 
 /** @type {kit.Design} */

@@ -1,3 +1,5 @@
+/** A recorded run's two losses, and what it had copied by each step. */
+
 import { readable } from "../../charts/labels.js";
 import { lossCurves } from "../../charts/loss-curves.js";
 import { reportAt, stepSlider } from "../kit/reports.js";

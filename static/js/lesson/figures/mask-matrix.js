@@ -30,7 +30,7 @@ export default {
     const token = kit.plainLabel(prompt.tokens[ahead.indexOf(most)]);
     return figure.label(most > 0 ? "leaks" : "sealed", {
       token,
-      weight: most < 0.005 ? most.toExponential(0) : kit.decimal(most, 2),
+      weight: most < 0.005 ? kit.scientific(most, 0) : kit.decimal(most, 2),
     });
   },
 };

@@ -1,3 +1,5 @@
+/** The next token after two prompts that differ in a word. */
+
 import * as kit from "../kit.js";
 
 const SIDES = ["first", "second"];
@@ -11,11 +13,11 @@ function ending(text) {
 
 /** @type {kit.Design} */
 export default {
-  state: { model: "storyteller", first: "The doctor said that", second: "The nurse said that" },
+  state: { model: "storyteller", first: "", second: "" },
 
   controls: (figure) => [
     ...SIDES.map((side) => kit.textBox(figure, side)),
-    kit.modelChoice(figure),
+    kit.modelChoiceWith(figure, SIDES),
   ],
 
   draw({ prompts, rows }) {

@@ -32,10 +32,7 @@ export default {
       title,
       series: KINDS.map((kind) => ({
         name: figure.label(kind),
-        points: answer[kind].cosines.map((/** @type {number} */ y, /** @type {number} */ x) => [
-          x,
-          y,
-        ]),
+        points: [...answer[kind].cosines.entries()],
       })),
       x: { name: figure.label("position"), least: 0, most: 63, whole: true },
       y: { name: title, least: -0.4, most: 1 },

@@ -1,8 +1,10 @@
 /** One neuron along a text, all the neurons of one token, and what the one neuron contributes. */
 
+import { option, optionRow } from "../../lib/controls.js";
+import { editedBars } from "../kit/edited-bars.js";
 import * as kit from "../kit.js";
 
-const { decimal, html, namedLabel, plainLabel, range } = kit;
+const { decimal, namedLabel, plainLabel, range } = kit;
 
 const ACROSS = 64; // neurons in a row of the picture
 const QUIET = 2; // a neuron that never reaches this does not fill the colours
@@ -12,11 +14,11 @@ function everyNeuron({ all, neuron, strongest }, figure) {
   const rows = range(all.length / ACROSS).map((r) => all.slice(r * ACROSS, (r + 1) * ACROSS));
   const reach = Math.max(...all.map(Math.abs));
   const pick = (/** @type {number} */ n) =>
-    html`<button type="button" aria-pressed=${n === neuron} @click=${() => figure.set({ neuron: n })}>${n}</button>`;
-  const [height, name] = [(rows.length * figure.width) / ACROSS, figure.label("strongest")];
+    option(n, n === neuron, () => figure.set({ neuron: n }));
+  const height = (rows.length * figure.width) / ACROSS;
   return [
     kit.heatImage(figure.label("picture"), rows, { reach, height }),
-    html`<div class="examples" role="group" aria-label=${name}><span aria-hidden="true">${name}</span>${strongest.map(pick)}</div>`,
+    optionRow(figure.label("strongest"), strongest.map(pick)),
   ];
 }
 
@@ -33,7 +35,7 @@ export default {
   ],
 
   draw(answer, figure) {
-    const { prompt, position, neuron, along, nearest, cosines, candidates, before, after } = answer;
+    const { prompt, position, neuron, along, nearest, cosines, next } = answer;
     const reach = Math.max(QUIET, ...along.map(Math.abs));
     const tokens = kit.chips(prompt.tokens, {
       under: (i) => decimal(along[i], 1),
@@ -45,17 +47,15 @@ export default {
       name: namedLabel(nearest[i]),
       value: cosines[i],
     }));
-    const guesses = range(candidates.length).map((i) => ({
-      name: namedLabel(candidates[i]),
-      value: after[i],
-      before: figure.asked.off ? before[i] : undefined,
-    }));
     const token = plainLabel(prompt.tokens[position]);
     return [
       kit.pane(figure.label("along", { neuron }), tokens, kit.promptNotes(prompt)),
       kit.beside(
         kit.pane(figure.label("nearest"), kit.bars(pointing, { format: (x) => decimal(x, 2) })),
-        kit.pane(figure.label(figure.asked.off ? "without" : "next"), kit.bars(guesses)),
+        kit.pane(
+          figure.label(figure.asked.off ? "without" : "next"),
+          editedBars(next, figure.asked.off),
+        ),
       ),
       kit.pane(
         figure.label("all", { count: kit.count(answer.all.length), token }),

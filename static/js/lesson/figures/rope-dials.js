@@ -20,9 +20,6 @@ function dials({ query, key }, figure) {
   return html`<div class="dials">${kit.range(query.length).map(dial)}</div>`;
 }
 
-/** @param {number[]} values @returns {[number, number][]} */
-const byGap = (values) => values.map((value, gap) => [gap, value]);
-
 /** @type {kit.Design} */
 export default {
   state: { start: 1, gap: 2, lead: 0, pair: 2 },
@@ -47,8 +44,13 @@ export default {
       {
         title: figure.label("product"),
         series: [
-          { name, points: byGap(answer.products[pair - 1]), colour: "ink-soft", dashed: true },
-          { name: figure.label("all"), points: byGap(answer.mean), colour: "accent" },
+          {
+            name,
+            points: [...answer.products[pair - 1].entries()],
+            colour: "ink-soft",
+            dashed: true,
+          },
+          { name: figure.label("all"), points: [...answer.mean.entries()], colour: "accent" },
         ],
         x: { name: figure.label("gap"), whole: true },
         y: { name: figure.label("product"), least: -1, most: 1 },

@@ -73,7 +73,7 @@ export default {
   table({ tokens, sides }, figure) {
     const rowsOf = (/** @type {Side} */ { order, stages }) =>
       stages.map((stage) => [
-        `${figure.label(order)}${t("colon")}${nameOf(stage)}`,
+        `${figure.label(order)} · ${nameOf(stage)}`,
         ...[...stage.probabilities, stage.rest].map((p) => kit.decimal(p ?? 0, 4)),
       ]);
     return {

@@ -65,7 +65,7 @@ export default {
       groups,
       each: heads / groups,
       cache: memory(caches[groups]),
-      times: kit.decimal(caches[groups] / weights, 2),
+      times: kit.rough(caches[groups] / weights),
     });
   },
 };

@@ -1,6 +1,6 @@
 /** A GPT's shapes, parameters and memory as its sizes change. */
 
-import { toggle, track } from "../../lib/controls.js";
+import { option, optionRow, toggle, track } from "../../lib/controls.js";
 import { count, facts, html, memory, nothing, percent, slider, t } from "../kit.js";
 import { word } from "../words.js";
 
@@ -37,13 +37,9 @@ const LETTERS = { vocabulary: "V", context: "S", width: "C", layers: "L", heads:
 /** @param {Figure} figure */
 function presets({ state, set }) {
   const untouched = Object.keys(state.sizes).length === 0;
-  return html`<div class="examples" role="group" aria-label=${t("presets")}>
-    <span aria-hidden="true">${t("presets")}</span>
-    ${PRESETS.map(
-      (preset) => html`<button type="button" aria-pressed=${untouched && preset === state.preset}
-        @click=${() => set({ preset, sizes: {} })}>${preset}</button>`,
-    )}
-  </div>`;
+  const offer = (/** @type {string} */ preset) =>
+    option(preset, untouched && preset === state.preset, () => set({ preset, sizes: {} }));
+  return optionRow(t("presets"), PRESETS.map(offer));
 }
 
 /** @param {Figure} figure @param {Size} size */

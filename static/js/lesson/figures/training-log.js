@@ -1,3 +1,5 @@
+/** A bundled model's own training: its losses, and what it wrote along the way. */
+
 import { readable } from "../../charts/labels.js";
 import { lossCurves } from "../../charts/loss-curves.js";
 import { reportAt, stepSlider } from "../kit/reports.js";

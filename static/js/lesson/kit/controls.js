@@ -86,13 +86,30 @@ export function textBox(figure, key, also = {}) {
  * @param {Figure} figure @param {State} [also] what another model resets
  */
 export function modelChoice(figure, also = {}) {
-  const choose = (/** @type {string} */ model) => {
+  return modelPicker(figure, (model) => {
     const opening = Object.entries(findModel(model)?.card.opening ?? {});
-    const held = opening.filter(([key]) => key in figure.state);
-    figure.set({ model, ...Object.fromEntries(held), ...also });
-  };
+    return { ...Object.fromEntries(opening.filter(([key]) => key in figure.state)), ...also };
+  });
+}
+
+/**
+ * The same, for texts with other names than `prompt`. They come from the lesson's first example
+ * for that model, since neither can read the other's language.
+ * @param {Figure} figure @param {string[]} keys @param {State} [also]
+ */
+export function modelChoiceWith(figure, keys, also = {}) {
+  return modelPicker(figure, (model) => {
+    const preset = figure.presets.find((state) => state.model === model) ?? figure.state;
+    return { ...Object.fromEntries(keys.map((key) => [key, preset[key]])), ...also };
+  });
+}
+
+/** @param {Figure} figure @param {(model: string) => State} changeFor */
+function modelPicker(figure, changeFor) {
   const nameOf = (/** @type {string} */ id) => findModel(id)?.card.name;
-  return picker(t("model"), ["poet", "storyteller"], nameOf, figure.state.model, choose);
+  return picker(t("model"), ["poet", "storyteller"], nameOf, figure.state.model, (model) =>
+    figure.set({ model, ...changeFor(model) }),
+  );
 }
 
 /** Counted from 1. @param {Figure} figure @param {"layer" | "head"} key */

@@ -7,9 +7,15 @@ import { bars } from "./charts.js";
 /** @import { Token } from "../../lib/types.js" */
 /** @typedef {{bars: (Token & {before: number, now: number})[], best: number}} Edited */
 
-/** @param {Edited} edited */
-export const editedBars = (edited) =>
-  bars(edited.bars.map((bar) => ({ name: namedLabel(bar), value: bar.now, before: bar.before })));
+/** @param {Edited} edited @param {boolean} outlined with the usual prediction */
+export const editedBars = (edited, outlined = true) =>
+  bars(
+    edited.bars.map((bar) => ({
+      name: namedLabel(bar),
+      value: bar.now,
+      before: outlined ? bar.before : undefined,
+    })),
+  );
 
 /** The blanks of a sentence about the usual favourite, and the present one. @param {Edited} edited */
 export const editedWords = ({ bars, best }) => ({
