@@ -30,8 +30,8 @@ ARGPARSE = {
 
 def make_parser(t: Words) -> ArgumentParser:
     class Parser(ArgumentParser):
-        def format_help(self) -> str:
-            return translated(super().format_help(), t)
+        def format_help(self, *given: Any, **named: Any) -> str:
+            return translated(super().format_help(*given, **named), t)
 
         def error(self, message: str) -> NoReturn:
             mistake = t["mistake"].format(command=self.prog, cause=translated(message, t))

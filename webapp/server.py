@@ -16,7 +16,15 @@ WINDOWS_SOCKETS = 512  # with more, Python's select() fails there, and cheroot n
 OTHER_FILES = 3  # for each server thread: its connection, a database and a file being sent
 
 
+class Connection(HTTPConnection):
+    def close(self) -> None:
+        """Drop what a browser left unread, or Python 3.13 and later print a traceback for it."""
+        self.wfile.raw.close()
+        super().close()
+
+
 class Server(wsgi.Server):
+    ConnectionClass = Connection
     bind_error: OSError | None = None
 
     def bind(self, family: int, type: int, proto: int = 0) -> socket.socket:

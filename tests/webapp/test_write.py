@@ -1,3 +1,4 @@
+import gc
 import json
 import math
 import socket
@@ -56,6 +57,7 @@ def test_seeded_texts_do_not_disturb_each_other(server):
     assert len(set(alone)) == 6
 
 
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
 def test_the_real_server_stops_computing_when_the_client_leaves(monkeypatch):
     passes = []
 
@@ -78,6 +80,7 @@ def test_the_real_server_stops_computing_when_the_client_leaves(monkeypatch):
         before = len(passes)
         time.sleep(0.3)
     server.stop()
+    gc.collect()  # an unsent answer must go without a traceback
     assert len(passes) < 100
 
 
