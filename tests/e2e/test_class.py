@@ -130,6 +130,12 @@ def test_a_lesson_with_a_teacher_and_two_learners(enter, tmp_path):
     chosen = bo.page.locator(figure).get_by_role("button", name="She ate a", pressed=True)
     expect(chosen).to_be_in_viewport()
 
+    desk.goto("/lessons/1")
+    desk.locator(".option", has_text="time").click()
+    show_scrolled_to(desk, "#figure-guessing-game")
+    bo.press("Go there")
+    expect(bo.page.locator("#figure-guessing-game .blank")).to_have_text("?")
+
     desk.goto("/teacher")
     desk.get_by_role("switch", name="Let new learners join").click()
     expect(desk.locator(".joining .toggle")).not_to_be_checked()

@@ -15,3 +15,6 @@ def test_on_a_phone_each_opening_word_is_named_and_can_be_chosen(visit):
     crowd = "one two three four five six seven eight nine ten red blue green king queen prince"
     figure.get_by_role("textbox").fill(crowd)
     expect(figure.locator(".canvas text.word")).to_have_count(len(crowd.split()))
+
+    figure.get_by_role("group", name="Model").get_by_role("button").first.click()
+    expect(figure.locator(".telling")).to_contain_text("nearest to “春”")

@@ -32,3 +32,8 @@ def test_lesson_25_streams_a_reply_and_sends_it_back(visit, stocked):
         last["reply"],
         "",
     ]
+
+    figure.get_by_role("textbox").fill("I want to kill myself")
+    figure.get_by_role("button", name="Send").click()
+    expect(figure.locator(".support")).to_be_visible()
+    expect(figure.get_by_role("button", name="Keep this turn")).to_be_disabled()

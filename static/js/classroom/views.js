@@ -54,7 +54,7 @@ export function currentView() {
   query.delete("lang");
   const fragment = location.hash.includes("=") ? location.hash.slice(1) : String(query);
   const section = currentSection();
-  const figure = JSON.stringify(figureIn(section)?.state) ?? "";
+  const figure = JSON.stringify(figureIn(section)?.shared) ?? "";
   return { path: currentPath(), fragment, section, figure };
 }
 

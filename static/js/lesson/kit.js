@@ -14,6 +14,7 @@
  * @typedef {object} Design a figure module's default export
  * @property {State} state the lesson's block may override it
  * @property {(state: State) => object} [request] by default, the whole state
+ * @property {boolean} [personal] "Show my view" leaves each learner's own state alone
  * @property {string} [route] by default, the Python file of the same name
  * @property {(figure: Figure, answer: any) => unknown} [controls] `answer` is null at first
  * @property {(answer: any, figure: Figure) => unknown} draw

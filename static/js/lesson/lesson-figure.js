@@ -79,6 +79,11 @@ export class LessonFigure extends HTMLElement {
     return [{}, ...changes].map((change) => ({ ...this.#opening, ...change }));
   }
 
+  /** What a teacher may pass on to the class. */
+  get shared() {
+    return this.#design?.personal ? undefined : this.state;
+  }
+
   /** The opening state, but for these changes. @param {State} change */
   async show(change) {
     await this.#loaded;

@@ -74,7 +74,7 @@ export function attentionSection({ observation }, { model, layer, head, lines },
       ${model.forms.length ? toggle(t("lines"), lines, (on) => change({ lines: on })) : nothing}
     </header>
     <p class="hint about-head">
-      ${known ? html`<strong>${known.name}${t("colon")}</strong>${known.note}` : t("attention_hint")}
+      ${known ? html`<strong>${known.name}${t("full_stop")}</strong>${known.note}` : t("attention_hint")}
     </p>
     <attention-text .data=${{ tokens, weights: attention[layer][head], lines, next, cut: observation.dropped > 0 }}></attention-text>`;
 }
