@@ -38,7 +38,7 @@ def product(x: Array, weight: Array) -> Array:
     if count % TILE:  # it works on four rows at a time, and is slow with those left over
         rows = np.concatenate([rows, rows[: -count % TILE]])
     flipped = weight.flags.f_contiguous and count < MANY_ROWS  # it is stored column by column
-    y = (weight.T @ rows.T).T if flipped else rows @ weight
+    y = np.ascontiguousarray((weight.T @ rows.T).T) if flipped else rows @ weight
     return y[:count].reshape(*x.shape[:-1], -1)
 
 
