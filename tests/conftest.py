@@ -6,6 +6,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from model import trace
+from model.gpt import forward
 from model.loading import BUNDLED, load_model
 from scripts.serving import serving
 from tests.mock_hub import mock_hub
@@ -81,3 +83,16 @@ def transformers_outputs(reference):
 def server():
     with serving() as running:
         yield running
+
+
+@pytest.fixture
+def passes(monkeypatch):
+    """The shape of the ids in each forward pass that makes a trace."""
+    shapes = []
+
+    def noting(ids, *arguments):
+        shapes.append(ids.shape)
+        return forward(ids, *arguments)
+
+    monkeypatch.setattr(trace, "forward", noting)
+    return shapes

@@ -35,6 +35,15 @@ def test_links_lead_somewhere():
             assert ((ROOT / name).parent / target).exists(), (name, target)
 
 
+def test_links_to_a_heading_find_it():
+    for name, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\(([\w./-]+\.md)?#([\w-]+)\)", text):
+            target = ((ROOT / name).parent / file).read_text("utf-8") if file else text
+            headings = re.findall(r"^#+ (.*)", target.lower(), re.MULTILINE)
+            anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+            assert anchor in anchors, (name, file)
+
+
 def test_every_setting_is_documented_with_its_default():
     for limit in fields(Limits):
         assert f"| `{variable_for(limit.name)}` | {limit.default:,} |" in PAGES["docs/running.md"]

@@ -63,24 +63,12 @@ def test_remembered_prompts_never_change_an_answer(model, prompts):
 shipped = cache(load_model)
 
 
-@pytest.fixture
-def tokens_run(monkeypatch):
-    counts = []
-
-    def counting(ids, *arguments):
-        counts.append(ids.size)
-        return forward(ids, *arguments)
-
-    monkeypatch.setattr(trace, "forward", counting)
-    return counts
-
-
-def test_only_new_tokens_are_run(poet, storyteller, tokens_run):
+def test_only_new_tokens_are_run(poet, storyteller, passes):
     tracer = Tracer(10**8)
     for ids in [(1, 9, 10), (1, 9, 10), (1, 9, 10, 11), (1, 9, 12, 13)]:
         tracer.trace(poet, ids)
     tracer.trace(storyteller, (1, 9, 10))
-    assert tokens_run == [3, 1, 2, 3]
+    assert passes == [(1, 3), (1, 1), (1, 2), (1, 3)]
 
 
 @given(st.lists(st.lists(st.integers(0, 200), min_size=1, max_size=9), min_size=1, max_size=4))
@@ -97,11 +85,11 @@ def test_a_batch_gives_each_prompt_its_own_trace(name, prompts):
         assert_allclose(resumed.logits, run(model, longer).logits, atol=1e-4)
 
 
-def test_the_budget_forgets_the_oldest(poet, tokens_run):
+def test_the_budget_forgets_the_oldest(poet, passes):
     tracer = Tracer(2 * run(poet, (9, 9)).size)
     for first in (10, 11, 12, 12, 11, 10):
         tracer.trace(poet, (first, 9))
-    assert tokens_run == [2] * 5  # the measuring run, three new prompts, and 10 again
+    assert passes == [(1, 2)] * 5  # the measuring run, three new prompts, and 10 again
 
 
 def test_an_edit_reaches_no_other_request(poet):

@@ -9,8 +9,6 @@ from http.client import HTTPConnection
 import pytest
 from numpy.testing import assert_allclose
 
-from model import trace
-from model.gpt import forward
 from model.observe import observe
 from model.prompt import read_prompt
 from model.trace import Tracer
@@ -51,18 +49,6 @@ def test_a_class_keeps_more_connections_than_macos_first_allows():
 def test_windows_is_never_asked_to_select_from_too_many(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     assert 6 * 60 <= server_module.most_idle(128) < 512 - 128
-
-
-@pytest.fixture
-def passes(monkeypatch):
-    shapes = []
-
-    def noting(ids, *arguments):
-        shapes.append(ids.shape)
-        return forward(ids, *arguments)
-
-    monkeypatch.setattr(trace, "forward", noting)
-    return shapes
 
 
 def answer_in_turn(requests, before=""):
