@@ -10,7 +10,7 @@ from model.ops import Array, softmax
 from model.prompt import Prompt, read_prompt
 from model.refusal import Refusal
 from model.sampling import largest
-from model.tokens import Token, describe
+from model.tokens import Token, each_token
 from model.trace import Heads, Tracer, check_position
 
 Scope = Literal["all", "han"]
@@ -53,22 +53,13 @@ def observe(
     trace = (tracer or Tracer()).trace(model, ids, off)
     logits = trace.logits[allowed]
     probabilities, best = softmax(logits), largest(logits, top)
-    chosen = zip(
-        allowed[best].tolist(), logits[best].tolist(), probabilities[best].tolist(), strict=True
-    )
     candidates = [
-        Candidate(**vars(describe(model.tokenizer, [id], ids)[0]), logit=logit, probability=chance)
-        for id, logit, chance in chosen
+        Candidate(**vars(token), logit=float(logits[at]), probability=float(probabilities[at]))
+        for at, token in zip(best, each_token(model.tokenizer, allowed[best], ids), strict=True)
     ]
-    rest = sum_without(probabilities, best)
-    left_out = 0.0 if scope == "all" else sum_without(softmax(trace.logits), allowed)
+    rest = float(np.delete(probabilities, best).sum())
+    left_out = 0.0 if scope == "all" else float(np.delete(softmax(trace.logits), allowed).sum())
     return Observation(prompt, position, candidates, rest, left_out, trace.rows[position])
-
-
-def sum_without(probabilities: Array, places: Array) -> float:
-    """Added up, since 1 minus the others would round a small remainder away. Writes into them."""
-    probabilities[places] = 0
-    return float(probabilities.sum())
 
 
 def ids_in_scope(model: Model, scope: Scope) -> Array:

@@ -1,7 +1,7 @@
 """Token ids described for people. A piece of a character is shown as hex, never as U+FFFD."""
 
 import codecs
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -26,6 +26,11 @@ def describe(tokenizer: Tokenizer, ids: Sequence[int], before: Sequence[int] = (
     ids, count = [*before[-LOOK_BACK:], *ids] if begun else ids, len(ids)
     tokens = [t for run in runs(tokenizer, ids) for t in describe_run(tokenizer, run)]
     return tokens[len(tokens) - count :]
+
+
+def each_token(tokenizer: Tokenizer, ids: Iterable[int], before: Sequence[int] = ()) -> list[Token]:
+    """Tokens that are alternatives and not a text, so that no two are read as one character."""
+    return [describe(tokenizer, [int(id)], before)[0] for id in ids]
 
 
 def runs(tokenizer: Tokenizer, ids: Sequence[int]) -> Iterator[list[int]]:

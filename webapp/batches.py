@@ -16,9 +16,7 @@ from model.prompt import Prompt
 from model.refusal import Refusal
 from model.trace import Ids, Trace, Tracer, run_together
 
-WASTE = (
-    12  # tokens that a prompt may be padded by, or computed again; a pass alone costs twice that
-)
+WASTE = 12  # tokens of padding, or computed again, that a prompt may cost: half of a pass alone
 MOST_TOKENS = 256  # in a batch
 
 

@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from model.chat import Conversation, read_chat
@@ -25,7 +26,12 @@ USUAL_LENGTH = 100
 class Start:
     prompt: Prompt
     draft: Draft
-    needs_care: bool  # a message of support takes the place of the model's text
+    body: TextRequest
+
+    @cached_property
+    def needs_care(self) -> bool:
+        """Then a message of support takes the place of the model's text."""
+        return calls_for_support(self.body, self.prompt)
 
 
 def sampler_of(body: SamplerRequest) -> Sampler:
@@ -60,7 +66,7 @@ def start_of(body: TextRequest, model: Model, limits: Limits) -> Start:
         check_ids(body.written, model.config.vocabulary)
     for id in body.written:
         draft.append(id)
-    return Start(prompt, draft, calls_for_support(body, prompt))
+    return Start(prompt, draft, body)
 
 
 def calls_for_support(body: TextRequest, prompt: Prompt) -> bool:

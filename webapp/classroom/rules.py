@@ -12,6 +12,7 @@ from model.chat import Message
 from model.loading import PRETRAINED, Model
 from model.ops import Array
 from model.prompt import check_ids
+from webapp.assets import static_folder
 from webapp.care import needs_care
 from webapp.classroom.prepared import Texts, digest_of_reply, digests, quoted_in
 from webapp.context import services
@@ -71,9 +72,7 @@ def course_texts(static: Path, own: Path | None, moment: int) -> Texts:
 def prepared_texts() -> list[Texts]:
     here, own = room(), current_app.config["LESSONS"]
     assert here
-    course = course_texts(
-        Path(current_app.static_folder or ""), own, int(time.time() // REREAD) if own else 0
-    )
+    course = course_texts(static_folder(), own, int(time.time() // REREAD) if own else 0)
     shown = [*(here.view or {}).get("prompts", []), (here.poll or {}).get("prompt", "")]
     return [course, Texts([*here.settings.prepared, *shown])]
 

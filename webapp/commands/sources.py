@@ -46,7 +46,7 @@ def find(catalogue: Catalogue, source: str, language: str) -> Entry:
     if path := existing_path(source):
         return catalogue.serve(path)
     if name:
-        return downloaded(catalogue, name) or catalogue.entry(add(catalogue, name, language))
+        return catalogue.copy_of(name) or catalogue.entry(add(catalogue, name, language))
     return catalogue.entry(source)
 
 

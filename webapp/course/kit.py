@@ -1,6 +1,6 @@
 """What the figures in figures/ share. Their drawings' half is static/js/lesson/kit.js."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 import numpy as np
@@ -13,8 +13,7 @@ from model.observe import Candidate
 from model.ops import Array, softmax
 from model.prompt import Prompt, read_prompt
 from model.sampling import largest
-from model.tokenizer import Tokenizer
-from model.tokens import Token, describe
+from model.tokens import each_token as each_token
 from model.trace import check_heads
 from webapp.care import needs_care
 from webapp.classroom.rules import check_prompt, model_for
@@ -61,11 +60,6 @@ def head_at(model: Model, layer: int, head: int) -> tuple[int, int]:
     """The page's layer and head, checked, and counted from 0."""
     check_heads(model, [(layer - 1, head - 1)])
     return layer - 1, head - 1
-
-
-def each_token(tokenizer: Tokenizer, ids: Iterable[int], before: Sequence[int] = ()) -> list[Token]:
-    """Tokens that are alternatives and not a text, so that no two are read as one character."""
-    return [describe(tokenizer, [int(id)], before)[0] for id in ids]
 
 
 def disagreement(first: Array, second: Array) -> Array:

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from model import taps
-from model.gpt import forward
 from model.loading import Model
+from model.trace import run_together
 from model.training.losses import IGNORED, token_losses
 from model.training.trainer import gradients
 from model.weights import fill, flatten, shapes
@@ -25,12 +25,10 @@ class Request(kit.Schema):
 
 
 def last_guesses(model: Model, texts: list[tuple[int, ...]]) -> list[kit.Answer]:
-    """At each text's last token, from one pass. The mask hides the padding after a short text."""
-    longest = max(map(len, texts))
-    inputs = np.array([np.pad(ids[:-1], (0, longest - len(ids))) for ids in texts])
+    """At each text's last token, from one pass."""
     guesses = []
-    for ids, rows in zip(texts, forward(inputs, model.weights, model.config), strict=True):
-        logits = rows[len(ids) - 2]
+    for ids, trace in zip(texts, run_together(model, [ids[:-1] for ids in texts]), strict=True):
+        logits = trace.logits
         loss = float(token_losses(logits, np.array(ids[-1])))
         best = kit.likeliest(model, logits, ids[:-1], top=1)
         guesses.append({"loss": loss, "chance": np.exp(-loss), **best})

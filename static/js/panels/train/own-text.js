@@ -3,7 +3,7 @@ import { button, menu, problem } from "../../lib/controls.js";
 import { count } from "../../lib/format.js";
 import { html, nothing, render } from "../../lib/html.js";
 import { Newest } from "../../lib/newest.js";
-import { lang, limits, paragraph, t } from "../../lib/page.js";
+import { limits, paragraph, t } from "../../lib/page.js";
 import { keep, recall } from "../../lib/tab-store.js";
 
 /** @typedef {{lines: number, length: number, characters: number, title: string | null, columns_left_out: number[], opening: string[]}} Preview */
@@ -116,7 +116,7 @@ export class OwnText extends HTMLElement {
     if (!this.preview) return nothing;
     const { lines, length, characters, title } = this.preview;
     const facts = { lines: count(lines), length: count(length), characters: count(characters) };
-    const columns = this.preview.columns_left_out.join(lang === "zh" ? "、" : ", ");
+    const columns = this.preview.columns_left_out.join(t("list_comma"));
     const leftOut = [
       title ? t("title_left_out", { title }) : "",
       columns ? t("columns_left_out", { columns }) : "",
